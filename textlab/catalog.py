@@ -1,0 +1,65 @@
+"""Every method, and the recipes that suit them."""
+
+from typing import Any
+
+from textlab.classify import methods as classify
+from textlab.cluster import methods as cluster
+from textlab.core import MATRIX, Kind, Method, Recipe, Stage, Step, Steps, unknown_choice
+from textlab.preprocess import methods as preprocess
+from textlab.reduce import methods as reduce
+from textlab.terms import methods as terms
+
+METHODS: tuple[Method, ...] = (
+    *preprocess.METHODS,
+    *terms.METHODS,
+    *reduce.METHODS,
+    *cluster.METHODS,
+    *classify.METHODS,
+)
+
+
+def of_stage(stage: Stage) -> list[Method]:
+    return [method for method in METHODS if method.stage is stage]
+
+
+def get(stage: Stage, method_id: str) -> Method:
+    methods = {method.id: method for method in of_stage(stage)}
+    if method_id not in methods:
+        raise unknown_choice(f"{stage} method", method_id, methods)
+    return methods[method_id]
+
+
+def find(name: str) -> Method:
+    """By full name, such as "terms/tfidf"."""
+    stage, _, method_id = name.partition("/")
+    if stage not in list(Stage):
+        raise unknown_choice("stage", stage, Stage)
+    return get(Stage(stage), method_id)
+
+
+def representations(method: Method) -> list[Method]:
+    """The ways of turning text into numbers whose output a method accepts."""
+    return [
+        candidate
+        for candidate in METHODS
+        if candidate.stage in (Stage.TERMS, Stage.EMBEDDINGS) and candidate.gives in set(MATRIX) & set(method.takes)
+    ]
+
+
+def recipe_for(step: Step, preparation: Steps | None = None, features: Steps | None = None, seed: int = 0) -> Recipe:
+    """Preparation, then features, then the step. What is not given is what suits the step's method."""
+    if preparation is None:
+        preparation = preprocess.DEFAULT_PREPARATION
+        if step.method.stage in (Stage.REDUCE, Stage.CLUSTER):
+            preparation = preprocess.for_exploring(preparation)
+    chain = (*(step.method.features if features is None else features), step)
+    return Recipe(chain if reads_raw_text(chain) else (*preparation, *chain), seed)
+
+
+def reads_raw_text(chain: Steps) -> bool:
+    first = chain[0]
+    return Kind.TEXT in first.method.takes if isinstance(first, Step) else reads_raw_text(first.branches[0])
+
+
+def recipe_from_json(data: Any) -> Recipe:
+    return Recipe.from_json(data, find)

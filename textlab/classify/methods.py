@@ -1,0 +1,5 @@
+"""Ways to classify documents."""
+
+from textlab.core import Method
+
+METHODS: tuple[Method, ...] = ()

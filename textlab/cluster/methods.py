@@ -1,0 +1,5 @@
+"""Ways to group documents."""
+
+from textlab.core import Method
+
+METHODS: tuple[Method, ...] = ()

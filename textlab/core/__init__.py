@@ -1,0 +1,45 @@
+"""The types that every stage shares. This package imports no other part of TextLab."""
+
+from textlab.core.arrays import Floats, Ints, Mask, Matrix
+from textlab.core.corpus import Corpus
+from textlab.core.documents import Documents
+from textlab.core.errors import Cancelled, InputError, unknown_choice
+from textlab.core.fitting import fit, fit_transform
+from textlab.core.labels import UNLABELLED, Labels
+from textlab.core.method import MATRIX, SPARSE, Join, Kind, Method, Settings, Stage, Step
+from textlab.core.model import Model, Source
+from textlab.core.param import Param
+from textlab.core.recipe import Recipe, Steps
+from textlab.core.result import Result
+from textlab.core.tokens import Tokens
+
+__all__ = [
+    "MATRIX",
+    "SPARSE",
+    "UNLABELLED",
+    "Cancelled",
+    "Corpus",
+    "Documents",
+    "Floats",
+    "InputError",
+    "Ints",
+    "Join",
+    "Kind",
+    "Labels",
+    "Mask",
+    "Matrix",
+    "Method",
+    "Model",
+    "Param",
+    "Recipe",
+    "Result",
+    "Settings",
+    "Source",
+    "Stage",
+    "Step",
+    "Steps",
+    "Tokens",
+    "fit",
+    "fit_transform",
+    "unknown_choice",
+]

@@ -1,0 +1,87 @@
+"""This process's memory of finished work, keyed by content digests."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import perf_counter
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import polars as pl
+from cachetools import LRUCache
+
+from textlab.core.progress import collecting_notices, holding, notice
+
+T = TypeVar("T")
+
+CAPACITY_BYTES = 768 * 2**20
+COSTLY_SECONDS = 2.0
+
+Entry = tuple[Any, tuple[str, ...]]
+"""A value, and the notices that making it gave."""
+
+
+def size_of(value: object, depth: int = 0) -> int:
+    """Roughly the bytes that a value keeps alive."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, pl.Series | pl.DataFrame):
+        return int(value.estimated_size())
+    if isinstance(value, str | bytes):
+        return 64 + len(value)
+    parts = value if isinstance(value, dict | list | tuple) else getattr(value, "__dict__", ())
+    if depth > 8 or len(parts) > 2000:
+        return 100 * len(parts)
+    return 256 + sum(size_of(part, depth + 1) for part in (parts.values() if isinstance(parts, Mapping) else parts))
+
+
+_entries: LRUCache[str, Entry] = LRUCache(CAPACITY_BYTES, getsizeof=size_of)
+_lock = threading.Lock()
+_costly: ContextVar[dict[str, Entry] | None] = ContextVar("costly", default=None)
+
+
+def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None = None, durable: bool = False) -> T:
+    """The value under `key`, computed at most once while it fits in memory. Never modify it.
+
+    `given` makes the argument of `compute`, only if needed. A `durable` value that was itself slow
+    to make is also offered to the workspace, to outlive this process.
+    """
+    with _lock:
+        entry = _entries.get(key)
+    if entry is None:
+        with collecting_notices() as notices:
+            arguments = [given()] if given else []
+            started = perf_counter()
+            entry = (compute(*arguments), tuple(notices))
+        remember(key, entry)
+        costly = _costly.get()
+        if durable and costly is not None and perf_counter() - started > COSTLY_SECONDS:
+            costly[key] = entry
+    for text in entry[1]:
+        notice(text)
+    return cast(T, entry[0])
+
+
+def remember(key: str, entry: Entry) -> None:
+    if size_of(entry) <= CAPACITY_BYTES:
+        with _lock:
+            _entries[key] = entry
+
+
+def holds(key: str) -> bool:
+    with _lock:
+        return key in _entries
+
+
+def clear() -> None:
+    with _lock:
+        _entries.clear()
+
+
+@contextmanager
+def collecting_costly() -> Iterator[dict[str, Entry]]:
+    """Gather the durable values that the enclosed work was slow to make."""
+    collected: dict[str, Entry] = {}
+    with holding(_costly, collected):
+        yield collected

@@ -1,0 +1,91 @@
+"""A corpus: texts, their labels, and the table that they came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from textlab.core.arrays import Ints, Mask
+from textlab.core.digest import digest, digest_texts
+from textlab.core.documents import Documents
+from textlab.core.errors import unknown_choice
+from textlab.core.labels import Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    name: str
+    texts: pl.Series
+    """One string a document, never null."""
+    labels: Labels
+    rows: Ints
+    """Each document's number in the file, from 1. A subset keeps them."""
+    table: pl.DataFrame
+    """Every column as read, as strings, the text and label columns included."""
+    text_columns: tuple[str, ...]
+    label_column: str | None = None
+    language: str = "en"
+    """ISO 639-1 code of the main language."""
+    credit: str = ""
+    notices: tuple[str, ...] = ()
+
+    @classmethod
+    def from_texts(
+        cls, texts: Iterable[str], labels: Iterable[str | None] | None = None, name: str = "Texts"
+    ) -> "Corpus":
+        column = Documents.of(texts).source
+        known = Labels.blank(len(column)) if labels is None else Labels.from_names(labels)
+        table = pl.DataFrame([column] if labels is None else [column, known.names()])
+        rows = np.arange(1, len(column) + 1)
+        return cls(name, column, known, rows, table, ("text",), None if labels is None else "label")
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def documents(self) -> Documents:
+        return Documents(self.texts, digest_texts(self.texts))
+
+    @property
+    def text_digest(self) -> str:
+        """Changes with any text, and with nothing else: editing a label keeps tokens and maps."""
+        return self.documents.source_digest
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything in the corpus."""
+        metadata = [(name, digest_texts(self.table[name])) for name in self.metadata_columns]
+        described = (self.name, self.text_columns, self.label_column, self.language, self.credit, self.notices)
+        return digest(self.text_digest, self.labels.digest, self.rows, metadata, described)
+
+    @cached_property
+    def characters(self) -> int:
+        return int(self.texts.str.len_chars().cast(pl.Int64).sum())
+
+    @cached_property
+    def has_text(self) -> Mask:
+        return self.texts.str.contains(r"\S").to_numpy()
+
+    @property
+    def metadata_columns(self) -> list[str]:
+        return [name for name in self.table.columns if name not in (*self.text_columns, self.label_column)]
+
+    def column(self, name: str) -> pl.Series:
+        """A column of the table, by its name in any letter case."""
+        wanted = name.strip().casefold()
+        matches = [name] if name in self.table.columns else [c for c in self.table.columns if c.casefold() == wanted]
+        if len(matches) != 1:
+            raise unknown_choice("column", name, self.table.columns)
+        return self.table[matches[0]]
+
+    def take(self, positions: Ints) -> "Corpus":
+        """A subset that keeps its row numbers and its class codes."""
+        return replace(
+            self,
+            texts=self.texts.gather(positions),
+            labels=self.labels.take(positions),
+            rows=self.rows[positions],
+            table=self.table[positions],
+        )

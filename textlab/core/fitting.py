@@ -1,0 +1,134 @@
+"""Fits a recipe on training rows. No estimator is ever handed any other row, bar development rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.core.documents import Documents
+from textlab.core.errors import InputError
+from textlab.core.flow import Flow
+from textlab.core.labels import Labels
+from textlab.core.method import Join, Kind, Step
+from textlab.core.model import Fitted, FittedJoin, FittedStep, Model, Source, flow_through
+from textlab.core.progress import report, span
+from textlab.core.recipe import Recipe, Steps
+from textlab.core.tokens import Tokens
+
+_FEATURES_SHARE = 0.2
+"""The share of the progress bar that the steps before the last one fill."""
+
+
+def fit(
+    recipe: Recipe, train: Documents, labels: Labels | None = None, dev: tuple[Documents, Labels] | None = None
+) -> Model:
+    """Fit every step on `train`. `dev` rows may steer early stopping and model choice."""
+    return _fit(recipe, train, labels, dev)[0]
+
+
+def fit_transform(recipe: Recipe, train: Documents, labels: Labels | None = None) -> tuple[Model, Any]:
+    """The model, and its output for the training rows: tokens, a matrix or cluster numbers."""
+    model, flow = _fit(recipe, train, labels, None)
+    return model, flow.value()
+
+
+def _fit(
+    recipe: Recipe, train: Documents, labels: Labels | None, dev: tuple[Documents, Labels] | None
+) -> tuple[Model, Flow]:
+    labels = labels.without_empty_classes() if labels is not None and recipe.uses_labels else None
+    if recipe.uses_labels and (labels is None or len(labels.classes) < 2):
+        raise InputError("The training rows need labels of at least two classes; label more rows or change the split.")
+    if not any(step.method.uses_dev for step in recipe.all_steps()):
+        dev = None
+    dev_documents, dev_labels = _known_classes_only(dev, labels) if dev and labels else (None, None)
+    fitter = _Fitter(recipe.seed, labels, dev_labels)
+    if recipe.steps and Kind.SOURCE in recipe.method.takes:
+        fitted, flow = fitter.fit_composite(recipe.steps, train, dev_documents)
+    else:
+        flows = Flow.of(train), Flow.of(dev_documents) if dev_documents else None
+        fitted, flow = fitter.fit_chain(recipe.steps, *flows)
+    return Model(recipe, fitted, labels.classes if labels else ()), flow
+
+
+def _known_classes_only(dev: tuple[Documents, Labels], train: Labels) -> tuple[Documents | None, Labels | None]:
+    """Development rows under the training rows' class codes."""
+    documents, labels = dev
+    recoded = labels.under_classes(train.classes)
+    known = recoded.labelled.nonzero()[0]
+    return (documents.take(known), recoded.take(known)) if len(known) else (None, None)
+
+
+@dataclass(frozen=True)
+class _Fitter:
+    seed: int
+    labels: Labels | None
+    dev_labels: Labels | None
+
+    def fit_chain(self, steps: Steps, train: Flow, dev: Flow | None) -> tuple[Fitted, Flow]:
+        fitted: list[FittedStep | FittedJoin] = []
+        for place, step in enumerate(steps):
+            start = _FEATURES_SHARE * place / max(len(steps) - 1, 1)
+            end = 1.0 if place == len(steps) - 1 else start + _FEATURES_SHARE / (len(steps) - 1)
+            with span(start, end):
+                part, train = (
+                    self._fit_join(step, train, dev) if isinstance(step, Join) else self._fit(step, train, dev)
+                )
+            fitted.append(part)
+            if dev is not None and place < len(steps) - 1:
+                dev = flow_through((part,), dev)
+        return tuple(fitted), train
+
+    def fit_composite(self, steps: Steps, train: Documents, dev: Documents | None) -> tuple[Fitted, Flow]:
+        """The last step runs the steps before it itself, inside each recipe that it tries."""
+        preparation, last = steps[:-1], steps[-1]
+        assert isinstance(last, Step)
+
+        def source(documents: Documents) -> Flow:
+            key = digest(documents.digest, [step.to_json() for step in preparation])
+            return Flow(key, lambda: Source(documents, preparation), None, False)
+
+        part, flow = self._fit(last, source(train), source(dev) if dev else None)
+        return (part,), flow
+
+    def _fit_join(self, join: Join, train: Flow, dev: Flow | None) -> tuple[FittedJoin, Flow]:
+        branches = []
+        for place, branch in enumerate(join.branches):
+            with span(place / len(join.branches), (place + 1) / len(join.branches)):
+                branches.append(self.fit_chain(branch, train, dev))
+        return FittedJoin(tuple(fitted for fitted, _ in branches)), Flow.joined([flow for _, flow in branches])
+
+    def _fit(self, step: Step, train: Flow, dev: Flow | None) -> tuple[FittedStep, Flow]:
+        method = step.method
+        if not method.learns:
+            part = FittedStep(step, step.estimator(self.seed), digest(step.to_json()))
+            return part, flow_through((part,), train)
+        labels = self.labels if method.uses_labels else None
+        dev_labels = self.dev_labels if method.uses_dev else None
+        dev_key = (dev.narrowed().key, dev_labels.digest) if dev and dev_labels else None
+        key = digest(train.narrowed().key, step.to_json(), self.seed, labels.digest if labels else None, dev_key)
+
+        def learn() -> tuple[Any, Any]:
+            report(0.0, method.title)
+            rows = train.value()
+            check_has_tokens(rows)
+            extra = {"dev": (dev.value(), dev_labels.codes)} if dev and dev_labels else {}
+            report(0.0, method.title)
+            return _learn(step.estimator(self.seed), method.gives, rows, labels.codes if labels else None, extra)
+
+        estimator, output = memo(key, learn)
+        return FittedStep(step, estimator, key), Flow(key, lambda: output, None, False)
+
+
+def _learn(estimator: Any, gives: Kind, rows: Any, codes: Any, extra: dict[str, Any]) -> tuple[Any, Any]:
+    if gives is Kind.CLASSES:
+        return estimator.fit(rows, codes, **extra), None
+    if gives is Kind.CLUSTERS:
+        return estimator, estimator.fit_predict(rows)
+    if hasattr(estimator, "fit_transform"):
+        return estimator, estimator.fit_transform(rows, codes, **extra)
+    return estimator, estimator.fit(rows, codes, **extra).transform(rows)
+
+
+def check_has_tokens(rows: object) -> None:
+    if isinstance(rows, Tokens) and not len(rows.ids):
+        raise InputError("Every document is empty after preprocessing; switch off the step that removes its words.")

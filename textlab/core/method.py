@@ -1,0 +1,151 @@
+"""The one declaration of a method, and a step: a method with its settings."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from textlab.core.corpus import Corpus
+from textlab.core.errors import unknown_choice
+from textlab.core.param import Param
+
+
+class Stage(StrEnum):
+    PREPROCESS = "preprocess"
+    TERMS = "terms"
+    EMBEDDINGS = "embeddings"
+    REDUCE = "reduce"
+    CLUSTER = "cluster"
+    CLASSIFY = "classify"
+
+
+class Kind(StrEnum):
+    """What passes from one step to the next."""
+
+    TEXT = "text"  # a Polars string column
+    TOKENS = "tokens"  # Tokens
+    COUNTS = "term counts"  # a sparse matrix
+    WEIGHTS = "term weights"  # a sparse matrix
+    VECTORS = "dense vectors"  # a dense array
+    SOURCE = "documents"  # Source: for a method that fits recipes of its own
+    CLASSES = "classes"  # predict_proba
+    CLUSTERS = "clusters"  # fit_predict
+
+
+SPARSE = (Kind.COUNTS, Kind.WEIGHTS)
+MATRIX = (*SPARSE, Kind.VECTORS)
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Method:
+    stage: Stage
+    id: str
+    title: str
+    summary: str
+    formula: str = ""
+    """LaTeX."""
+    strengths: str
+    limits: str
+    citation: str = ""
+    takes: tuple[Kind, ...]
+    gives: Kind
+    build: str
+    """"module:name" of what makes the estimator from the settings, and from `seed` if it takes one.
+
+    A name rather than the thing, so that listing methods imports no heavy library.
+    """
+    params: tuple[Param, ...] = ()
+    features: "tuple[Step | Join, ...]" = ()
+    """The steps that suit it, between preprocessing and the method itself."""
+    learns: bool = True
+    """False if a document's output depends on that document alone; the step then needs no `fit`."""
+    uses_labels: bool = False
+    uses_dev: bool = False
+    """`fit` accepts `dev=(X, y)`, for early stopping or model choice."""
+    handles_new: bool = True
+    """False if it can only describe the documents that it was fitted on."""
+    unsuitable: Callable[[Corpus, Settings], str | None] | None = None
+    """Why it cannot run on a corpus, as a sentence with the next step."""
+    seconds: Callable[[Corpus, Settings], float] | None = None
+    """A rough running time on two cores, for a method that can be slow."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.stage}/{self.id}"
+
+    def __repr__(self) -> str:
+        return f"<Method {self.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Method) and other.name == self.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def param(self, name: str) -> Param:
+        for param in self.params:
+            if param.name == name:
+                return param
+        raise unknown_choice(f"{self.id} setting", name, (param.name for param in self.params))
+
+    def step(self, **settings: Any) -> "Step":
+        """This method with checked settings; the rest take their defaults."""
+        chosen = {name: self.param(name).checked(value) for name, value in settings.items()}
+        return Step(self, {param.name: param.default for param in self.params} | chosen)
+
+    def chain(self, **settings: Any) -> "tuple[Step | Join, ...]":
+        """This method, after the steps that suit it."""
+        return (*self.features, self.step(**settings))
+
+
+@dataclass(frozen=True)
+class Step:
+    method: Method
+    settings: Settings
+
+    def updated(self, **settings: Any) -> "Step":
+        return self.method.step(**{**self.settings, **settings})
+
+    def estimator(self, seed: int) -> Any:
+        """A new, unfitted estimator."""
+        build = pkgutil.resolve_name(self.method.build)
+        seeded = {"seed": seed} if "seed" in inspect.signature(build).parameters else {}
+        return build(**self.settings, **seeded)
+
+    def to_json(self) -> dict[str, Any]:
+        settings = {name: list(value) if isinstance(value, tuple) else value for name, value in self.settings.items()}
+        return {"method": self.method.name, "settings": settings}
+
+    def describe(self) -> str:
+        """The title, with the settings that are not at their defaults."""
+        changed = [
+            f"{param.title.lower()}: {_in_words(self.settings[param.name])}"
+            for param in self.method.params
+            if self.settings[param.name] != param.default
+        ]
+        return f"{self.method.title} ({', '.join(changed)})" if changed else self.method.title
+
+
+@dataclass(frozen=True)
+class Join:
+    """Several chains of steps on one input, whose columns are placed side by side."""
+
+    branches: "tuple[tuple[Step | Join, ...], ...]"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"join": [[step.to_json() for step in branch] for branch in self.branches]}
+
+    def describe(self) -> str:
+        return " + ".join(f"[{' → '.join(step.describe() for step in branch)}]" for branch in self.branches)
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return f"{len(value)} entries" if len(value) > 3 else ", ".join(value) or "none"
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,132 @@
+"""A recipe: steps, their settings and a seed, as plain JSON."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from textlab.core.corpus import Corpus
+from textlab.core.digest import digest
+from textlab.core.errors import InputError, unknown_choice
+from textlab.core.method import MATRIX, Join, Kind, Method, Step
+from textlab.core.param import Param
+
+Steps = tuple[Step | Join, ...]
+
+SEED = Param("seed", 0, "Seed", "Fixes every random choice, so that a run can be repeated.", bounds=(0, 999_999))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: Steps
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        SEED.checked(self.seed)
+        output_kind(self.steps)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.to_json())
+
+    @property
+    def gives(self) -> Kind:
+        return output_kind(self.steps)
+
+    @property
+    def method(self) -> Method:
+        """The last step's method, which names the recipe."""
+        return self.all_steps()[-1].method
+
+    @property
+    def uses_labels(self) -> bool:
+        return any(step.method.uses_labels for step in self.all_steps())
+
+    def all_steps(self) -> list[Step]:
+        """Every step, those inside joins too."""
+        return list(_flattened(self.steps))
+
+    def then(self, *steps: Step | Join) -> "Recipe":
+        return Recipe((*self.steps, *steps), self.seed)
+
+    def updated(self, method_id: str, **settings: Any) -> "Recipe":
+        """With other settings for every step of one method."""
+        present = dict.fromkeys(step.method.id for step in self.all_steps())
+        if method_id not in present:
+            raise unknown_choice("step in this recipe called", method_id, present)
+        return self.mapped(lambda step: step.updated(**settings) if step.method.id == method_id else step)
+
+    def mapped(self, change: Callable[[Step], Step]) -> "Recipe":
+        return Recipe(_mapped(self.steps, change), self.seed)
+
+    def key_on(self, corpus: Corpus) -> str:
+        """The key of this recipe's result on a corpus: it covers the labels only if a step reads them."""
+        return digest(corpus.text_digest, corpus.labels.digest if self.uses_labels else None, self.digest)
+
+    def unsuitable_for(self, corpus: Corpus) -> str | None:
+        for step in self.all_steps():
+            if step.method.uses_labels and (corpus.labels.sizes() > 0).sum() < 2:
+                return f"{step.method.title} needs labels of at least two classes; choose another label column."
+            if step.method.unsuitable and (reason := step.method.unsuitable(corpus, step.settings)):
+                return reason
+        return None
+
+    def check_suits(self, corpus: Corpus) -> None:
+        if reason := self.unsuitable_for(corpus):
+            raise InputError(reason)
+
+    def estimated_seconds(self, corpus: Corpus) -> float:
+        return sum(step.method.seconds(corpus, step.settings) for step in self.all_steps() if step.method.seconds)
+
+    def describe(self) -> str:
+        return " → ".join(step.describe() for step in self.steps)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"steps": [step.to_json() for step in self.steps], "seed": self.seed}
+
+    @classmethod
+    def from_json(cls, data: Any, find: Callable[[str], Method]) -> "Recipe":
+        """`find` turns a name such as "terms/tfidf" into its method."""
+
+        def parse(item: Any) -> Step | Join:
+            if "join" in item:
+                return Join(tuple(tuple(parse(step) for step in branch) for branch in item["join"]))
+            return find(item["method"]).step(**item.get("settings", {}))
+
+        try:
+            return cls(tuple(parse(item) for item in data["steps"]), SEED.checked(data.get("seed", 0)))
+        except (KeyError, TypeError, AttributeError) as error:
+            example = '{"steps": [{"method": "terms/tfidf", "settings": {}}], "seed": 0}'
+            raise InputError(f"This is not a recipe; one looks like {example}.") from error
+
+
+def output_kind(steps: Sequence[Step | Join], kind: Kind = Kind.TEXT) -> Kind:
+    """What a chain gives. Refuses one whose steps do not fit together."""
+    for step in steps:
+        if isinstance(step, Join):
+            kinds = {output_kind(branch, kind) for branch in step.branches}
+            if not kinds or not kinds <= set(MATRIX):
+                raise InputError("Each branch of a join must end in term counts, term weights or dense vectors.")
+            kind = kinds.pop() if len(kinds) == 1 else Kind.WEIGHTS
+        elif kind in step.method.takes or (Kind.SOURCE in step.method.takes and kind is Kind.TOKENS):
+            kind = step.method.gives
+        else:
+            wanted = " or ".join(Kind.TOKENS if taken is Kind.SOURCE else taken for taken in step.method.takes)
+            raise InputError(f"{step.method.title} works on {wanted}, not on {kind}; change the step before it.")
+    return kind
+
+
+def _flattened(steps: Steps) -> Iterator[Step]:
+    for step in steps:
+        if isinstance(step, Join):
+            for branch in step.branches:
+                yield from _flattened(branch)
+        else:
+            yield step
+
+
+def _mapped(steps: Steps, change: Callable[[Step], Step]) -> Steps:
+    return tuple(
+        Join(tuple(_mapped(branch, change) for branch in step.branches)) if isinstance(step, Join) else change(step)
+        for step in steps
+    )

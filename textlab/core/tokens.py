@@ -1,0 +1,86 @@
+"""Tokenised text as integer ids with offsets, so that filters and counts are array operations."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.core.arrays import Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Document i is `vocabulary[ids[offsets[i]:offsets[i + 1]]]`.
+
+    The vocabulary is sorted and holds only words that occur. So the tokens of some rows are the
+    same arrays whatever other rows they were cut with, and nothing of a test row reaches a model.
+    """
+
+    ids: Ints
+    offsets: Ints
+    vocabulary: pl.Series
+
+    @classmethod
+    def from_lists(cls, documents: pl.Series | Iterable[Sequence[str]]) -> "Tokens":
+        lists = documents if isinstance(documents, pl.Series) else pl.Series(list(documents), dtype=pl.List(pl.String))
+        arrow = lists.to_arrow(compat_level=pl.CompatLevel.oldest())
+        encoded = arrow.flatten().dictionary_encode()
+        words = pl.Series(encoded.dictionary, dtype=pl.String)
+        unsorted = cls(encoded.indices.to_numpy(), offsets_of(lists.list.len().fill_null(0).to_numpy()), words)
+        return unsorted.replace_words(words)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def document_of_each_token(self) -> Ints:
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def words(self, position: int) -> list[str]:
+        return self.vocabulary.gather(self.ids[self.offsets[position] : self.offsets[position + 1]]).to_list()
+
+    def to_lists(self) -> list[list[str]]:
+        flat = np.array(self.vocabulary.to_list(), dtype=object)[self.ids].tolist()
+        bounds = self.offsets.tolist()
+        return [flat[start:end] for start, end in itertools.pairwise(bounds)]
+
+    def ids_in(self, vocabulary: pl.Series) -> Ints:
+        """Each token's place in another vocabulary, or -1."""
+        known = pl.DataFrame({"word": vocabulary}).with_row_index("place")
+        joined = pl.DataFrame({"word": self.vocabulary}).join(known, on="word", how="left", maintain_order="left")
+        return np.asarray(joined["place"].cast(pl.Int32).fill_null(-1).to_numpy()[self.ids])
+
+    def take(self, positions: Ints) -> "Tokens":
+        lengths = self.lengths[positions]
+        offsets = offsets_of(lengths)
+        places = np.arange(offsets[-1]) + np.repeat(self.offsets[:-1][positions] - offsets[:-1], lengths)
+        return Tokens(self.ids[places], offsets, self.vocabulary)._without_unused_words()
+
+    def keep(self, kept_tokens: Mask) -> "Tokens":
+        """Only the tokens marked True."""
+        offsets = np.searchsorted(np.flatnonzero(kept_tokens), self.offsets)
+        return Tokens(self.ids[kept_tokens], offsets, self.vocabulary)._without_unused_words()
+
+    def replace_words(self, replacements: pl.Series) -> "Tokens":
+        """Replace each vocabulary word by the value at its place; null or "" removes the word."""
+        replacements = replacements.replace("", None)
+        vocabulary = replacements.drop_nulls().unique().sort().rename("word")
+        ids = Tokens(self.ids, self.offsets, replacements).ids_in(vocabulary)
+        replaced = Tokens(ids, self.offsets, vocabulary)
+        return replaced.keep(ids >= 0) if replacements.has_nulls() else replaced
+
+    def _without_unused_words(self) -> "Tokens":
+        used = np.zeros(len(self.vocabulary), bool)
+        used[self.ids] = True
+        if used.all():
+            return self
+        return Tokens((np.cumsum(used, dtype=np.int32) - 1)[self.ids], self.offsets, self.vocabulary.filter(used))
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
