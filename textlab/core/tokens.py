@@ -68,11 +68,26 @@ class Tokens:
 
     def replace_words(self, replacements: pl.Series) -> "Tokens":
         """Replace each vocabulary word by the value at its place; null or "" removes the word."""
-        replacements = replacements.replace("", None)
-        vocabulary = replacements.drop_nulls().unique().sort().rename("word")
-        ids = Tokens(self.ids, self.offsets, replacements).ids_in(vocabulary)
-        replaced = Tokens(ids, self.offsets, vocabulary)
-        return replaced.keep(ids >= 0) if replacements.has_nulls() else replaced
+        replacements = replacements.set(replacements == "", None)
+        order = replacements.arg_sort().slice(replacements.null_count())
+        in_order = replacements.gather(order)
+        is_new = in_order.ne_missing(in_order.shift())
+        new_ids = np.full(len(replacements), -1, np.int32)
+        new_ids[order.to_numpy()] = np.cumsum(is_new.to_numpy()) - 1
+        return self._renumbered(new_ids, in_order.filter(is_new).rename("word"))
+
+    def without_words(self, removed_words: Mask) -> "Tokens":
+        """Without the vocabulary words marked True."""
+        new_ids = np.where(removed_words, -1, np.cumsum(~removed_words, dtype=np.int32) - 1)
+        return self._renumbered(new_ids, self.vocabulary.filter(~removed_words))
+
+    def _renumbered(self, new_ids: Ints, vocabulary: pl.Series) -> "Tokens":
+        """`new_ids` has each present word's place in `vocabulary`, or -1 to remove it."""
+        ids = new_ids.astype(np.int32, copy=False).take(self.ids)
+        if not (new_ids < 0).any():
+            return Tokens(ids, self.offsets, vocabulary)
+        kept = np.flatnonzero(ids >= 0)
+        return Tokens(ids.take(kept), np.searchsorted(kept, self.offsets), vocabulary)
 
     def _without_unused_words(self) -> "Tokens":
         used = np.zeros(len(self.vocabulary), bool)

@@ -1,38 +1,25 @@
-"""The preprocessing steps."""
+"""The preprocessing steps, and the chains of them that suit classifying and exploring."""
 
-from textlab.core import Kind, Method, Stage, Steps
+from textlab.core import Step, Steps
+from textlab.preprocess.text_methods import UNICODE
+from textlab.preprocess.token_methods import LOWERCASE, PUNCTUATION, STEM, STOP_WORDS, TOKENISE
 
-TOKENISE = Method(
-    stage=Stage.PREPROCESS,
-    id="tokenise",
-    title="Tokenise",
-    summary="Cuts text into words and punctuation marks.",
-    strengths="Quick, and keeps accents and combining marks inside their words.",
-    limits="Relies on spaces and punctuation between words.",
-    takes=(Kind.TEXT,),
-    gives=Kind.TOKENS,
-    build="textlab.preprocess.tokenisers:Tokeniser",
-    learns=False,
-)
+METHODS = (UNICODE, TOKENISE, LOWERCASE, PUNCTUATION, STOP_WORDS, STEM)
+"""In the order in which they run, unless the user changes it."""
 
-LOWERCASE = Method(
-    stage=Stage.PREPROCESS,
-    id="lowercase",
-    title="Lower case",
-    summary="Treats “Card” and “card” as one word.",
-    strengths="Shrinks the vocabulary and seldom costs accuracy.",
-    limits="Merges “US” with “us”.",
-    takes=(Kind.TOKENS,),
-    gives=Kind.TOKENS,
-    build="textlab.preprocess.tokenisers:Lowercase",
-    learns=False,
-)
+DEFAULT_PREPARATION: Steps = (UNICODE.step(), TOKENISE.step(), LOWERCASE.step())
+"""Keeps stop words and punctuation, which help classifiers."""
 
-METHODS = (TOKENISE, LOWERCASE)
-
-DEFAULT_PREPARATION: Steps = (TOKENISE.step(), LOWERCASE.step())
+_RESHAPERS = (STEM,)
 
 
 def for_exploring(preparation: Steps) -> Steps:
-    """The same steps, also leaving out stop words and punctuation."""
-    return preparation
+    """The same steps, also leaving out punctuation and stop words, by the user's own lists where there are any."""
+    steps = [step for step in preparation if isinstance(step, Step)]
+    own = {step.method: step for step in steps}
+    punctuation = own.get(PUNCTUATION, PUNCTUATION.step())
+    stop_words = own.get(STOP_WORDS, STOP_WORDS.step()).updated(exploring_only=False)
+    others = [step for step in steps if step.method not in (PUNCTUATION, STOP_WORDS)]
+    # The lists hold whole words, so they must act before "very" becomes "veri".
+    place = next((place for place, step in enumerate(others) if step.method in _RESHAPERS), len(others))
+    return (*others[:place], punctuation, stop_words, *others[place:])

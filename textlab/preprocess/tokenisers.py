@@ -1,15 +1,52 @@
 """Text to tokens."""
 
+from dataclasses import dataclass
+
 import polars as pl
 
 from textlab.core import Tokens
+from textlab.preprocess import chinese, korean
+from textlab.preprocess.dictionary import CLOSE, MARKED_TERM, OPEN, mark_terms, without_marks
+from textlab.preprocess.extracting import extract_within_chunks
+from textlab.preprocess.patterns import check_pattern
+from textlab.preprocess.scripts import HAN, HANGUL, change_where
+
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)+"
+_WORD = r"\w+(?:['’]\w+)*"
+_RULE = r"-+|\.+|=+|\*+|~+|#+|\^+"
+_FLAG = r"\p{Regional_Indicator}{2}"
+_ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*"
+_SYMBOL = rf"[^\w\s\p{{Cc}}\p{{Cf}}]{_ATTACHED}"
+WORDS = "|".join([_NUMBER, _WORD, _RULE, _FLAG, _SYMBOL])
+CHARACTERS = rf"{_FLAG}|\S{_ATTACHED}"
 
 
+@dataclass
 class Tokeniser:
+    """The choice is made for each run of a script, so a document's tokens never depend on the others."""
+
+    by: str
+    pattern: str
+    dictionary: tuple[str, ...]
+    korean_parts: tuple[str, ...]
+
     def transform(self, texts: pl.Series) -> Tokens:
-        return Tokens.from_lists(texts.str.extract_all(r"\w+(?:['’]\w+)*|[^\w\s]"))
+        texts = mark_terms(texts, self.dictionary)
+        if self.by in ("auto", "korean"):
+            texts = change_where(texts, HANGUL, lambda found: korean.segment(found, self.korean_parts))
+        if self.by in ("auto", "chinese"):
+            texts = change_where(texts, HAN, chinese.segment)
+        tokens = self._extract(texts)
+        return tokens.replace_words(without_marks(tokens.vocabulary)) if self.dictionary else tokens
 
-
-class Lowercase:
-    def transform(self, tokens: Tokens) -> Tokens:
-        return tokens.replace_words(tokens.vocabulary.str.to_lowercase())
+    def _extract(self, texts: pl.Series) -> Tokens:
+        if self.dictionary:
+            texts = texts.str.replace_many([OPEN, CLOSE], [f" {OPEN}", f"{CLOSE} "])
+        term = rf"{OPEN}[^\x00- {CLOSE}]*{CLOSE}|" if self.dictionary else ""
+        if self.by in ("auto", "korean"):
+            return extract_within_chunks(texts, f"{term}{korean.BOUND_MORPHEME}|{WORDS}")
+        if self.by in ("words", "chinese"):
+            return extract_within_chunks(texts, term + WORDS)
+        pattern = {"whitespace": r"\S+", "characters": CHARACTERS, "pattern": self.pattern}[self.by]
+        check_pattern(pattern)
+        return Tokens.from_lists(texts.str.extract_all(f"{MARKED_TERM}|{pattern}" if self.dictionary else pattern))

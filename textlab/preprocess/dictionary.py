@@ -1,0 +1,48 @@
+"""The user's dictionary: its terms are wrapped in marks, which every tokeniser then leaves whole."""
+
+import re
+
+import polars as pl
+
+from textlab.core import InputError
+from textlab.preprocess.normalising import standard
+from textlab.preprocess.scripts import HAN, HANGUL, HANGUL_OR_HAN
+
+# Unicode reserves these two for a program's own use.
+OPEN, CLOSE = "\ufdd0", "\ufdd1"
+MARKED_TERM = f"{OPEN}[^{OPEN}{CLOSE}]*{CLOSE}"
+
+
+def mark_terms(texts: pl.Series, dictionary: tuple[str, ...]) -> pl.Series:
+    """Wrap each term, in any letter case, and join its words with underscores."""
+    terms = sorted({term for term in standard(dictionary) if term}, key=lambda term: (-len(term), term))
+    if not terms:
+        return texts
+    text = pl.col("text").str.replace_all(f"[{OPEN}{CLOSE}]", "")
+    # Korean and Chinese letters follow a Latin word without a space, so there only ASCII can continue one.
+    unspaced, spaced = (text.str.replace_all(_any_of(terms, flag), f"{OPEN}${{0}}{CLOSE}") for flag in (True, False))
+    try:
+        choice = pl.when(text.str.contains(HANGUL_OR_HAN)).then(unspaced).otherwise(spaced)
+        marked = texts.to_frame("text").select(choice).to_series()
+    except pl.exceptions.ComputeError as error:
+        raise InputError(f"A dictionary of {len(terms):,} terms is too large; keep the ones that matter.") from error
+    for _ in range(max(len(term.split()) for term in terms) - 1):
+        marked = marked.str.replace_all(rf"({OPEN}[^{CLOSE}\s]*)\s+", "${1}_")
+    return marked
+
+
+def without_marks(words: pl.Series) -> pl.Series:
+    return words.str.strip_chars(OPEN + CLOSE)
+
+
+def _any_of(terms: list[str], ascii_edges: bool) -> str:
+    def edge(character: str, first: bool) -> str:
+        if re.match(HANGUL, character):
+            return r"\b" if first else ""  # a particle may follow
+        if re.match(HAN, character) or not character.isalnum():
+            return ""
+        return r"(?-u:\b)" if ascii_edges and character.isascii() else r"\b"
+
+    bodies = (r"\s+".join(pl.escape_regex(word) for word in term.split()) for term in terms)
+    edged = (edge(term[0], True) + body + edge(term[-1], False) for term, body in zip(terms, bodies, strict=True))
+    return f"(?i){'|'.join(edged)}"

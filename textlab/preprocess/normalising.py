@@ -1,0 +1,49 @@
+"""One spelling for text that looks the same."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import polars as pl
+
+from textlab.preprocess.scripts import change_where
+
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+_LIGATURES = range(0xFB00, 0xFB07)
+_WIDTH_FORMS = (*range(0xFF01, 0xFFA0), *range(0xFFE0, 0xFFE3), *range(0xFFE4, 0xFFE7))
+_STYLED_LETTERS = range(0x1D400, 0x1D800)
+
+
+@dataclass
+class Normaliser:
+    """The standard form stops short of NFKC, which turns ㅋㅠ into 큐, 10² into 102 and Brand™ into BrandTM."""
+
+    form: str
+    strip_accents: bool
+
+    def transform(self, texts: pl.Series) -> pl.Series:
+        return change_where(texts, r"[^\x00-\x7f]", self._normalised)
+
+    def _normalised(self, texts: pl.Series) -> pl.Series:
+        if self.form == "standard":
+            texts = texts.str.replace_many(_plain_forms())
+        texts = texts.str.normalize("NFKC" if self.form == "NFKC" else "NFC")
+        if self.strip_accents:
+            # Only from alphabets where marks are accents: in Hindi or Thai they are the vowels.
+            bare = texts.str.normalize("NFD").str.replace_all(r"([\p{Latin}\p{Greek}])\p{Mn}+", "${1}")
+            texts = bare.str.normalize("NFC")
+        return texts
+
+
+def standard(words: Iterable[str]) -> pl.Series:
+    """The entries of a word list, spelled as normalised text is."""
+    column = pl.Series(list(words), dtype=pl.String)
+    return Normaliser("standard", strip_accents=False).transform(column).str.strip_chars()
+
+
+@cache
+def _plain_forms() -> dict[str, str]:
+    variants = (chr(code) for code in (*_LIGATURES, *_WIDTH_FORMS, *_STYLED_LETTERS))
+    folded = {variant: unicodedata.normalize("NFKC", variant) for variant in variants}
+    return folded | dict.fromkeys(_INVISIBLE, "") | {"’": "'", "‘": "'", "\u00a0": " ", "\u3000": " "}

@@ -1,0 +1,140 @@
+"""The tokeniser, and the steps that work on tokens."""
+
+from functools import partial
+
+import polars as pl
+
+from textlab.core import Corpus, Kind, Method, Param, Settings, Stage
+from textlab.preprocess.korean import PARTS_OF_SPEECH
+from textlab.preprocess.scripts import HAN, HANGUL
+from textlab.preprocess.stop_words import LISTS, OWN_LISTS, SMALL_NUMBERS
+
+TOKENISERS = ("auto", "words", "whitespace", "characters", "pattern", "korean", "chinese")
+LANGUAGES = {
+    **{"english": "en", "danish": "da", "dutch": "nl", "finnish": "fi", "french": "fr", "german": "de"},
+    **{"hungarian": "hu", "indonesian": "id", "italian": "it", "norwegian": "nb", "portuguese": "pt"},
+    **{"romanian": "ro", "russian": "ru", "spanish": "es", "swedish": "sv", "turkish": "tr"},
+}
+"""Those with both a stemmer and a lemmatiser."""
+
+_SAMPLED_DOCUMENTS = 2000
+_KOREAN_MODEL_SECONDS = 3.0
+
+_filter = partial(Method, stage=Stage.PREPROCESS, takes=(Kind.TOKENS,), gives=Kind.TOKENS, learns=False)
+
+
+def _tokenising_seconds(corpus: Corpus, settings: Settings) -> float:
+    stride = max(len(corpus) // _SAMPLED_DOCUMENTS, 1)
+    sample = corpus.texts.gather_every(stride)
+
+    def letters(script: str) -> int:
+        return stride * int(sample.str.count_matches(script).cast(pl.Int64).sum())
+
+    seconds = corpus.characters / 35e6
+    if settings["by"] in ("auto", "korean") and (hangul := letters(HANGUL)):
+        seconds += _KOREAN_MODEL_SECONDS + hangul / 70e3
+    if settings["by"] in ("auto", "chinese"):
+        seconds += letters(HAN) / 1.2e6
+    return seconds
+
+
+TOKENISE = Method(
+    stage=Stage.PREPROCESS,
+    id="tokenise",
+    title="Tokenise",
+    summary="Cuts text into words and punctuation marks: morphemes for Korean, dictionary words for Chinese.",
+    strengths="Suits each script in a mixed text, and keeps accents and one-character words.",
+    limits="Other languages written without spaces, such as Thai and Japanese, are cut only roughly.",
+    citation="Kiwi (Lee 2024) for Korean; jieba for Chinese",
+    takes=(Kind.TEXT,),
+    gives=Kind.TOKENS,
+    build="textlab.preprocess.tokenisers:Tokeniser",
+    params=(
+        Param("by", "auto", "Tokeniser", "Automatic picks the right one for each script.", choices=TOKENISERS),
+        Param(
+            "pattern",
+            r"\w+",
+            "Pattern",
+            "For the pattern tokeniser: a regular expression that matches one token.",
+            advanced=True,
+            example=r"\w\w+",
+        ),
+        Param(
+            "dictionary",
+            (),
+            "Dictionary",
+            "Terms to keep whole, such as New York, C++ or 갓성비.",
+            advanced=True,
+            example=("credit card",),
+        ),
+        Param(
+            "korean_parts",
+            tuple(PARTS_OF_SPEECH),
+            "Korean parts of speech",
+            "The kinds of Korean morpheme to keep.",
+            choices=tuple(PARTS_OF_SPEECH),
+            advanced=True,
+        ),
+    ),
+    learns=False,
+    seconds=_tokenising_seconds,
+)
+
+LOWERCASE = _filter(
+    id="lowercase",
+    title="Lower case",
+    summary="Treats “Card” and “card” as one word.",
+    strengths="Shrinks the vocabulary and seldom costs accuracy.",
+    limits="Merges “US” with “us”.",
+    build="textlab.preprocess.filters:Lowercase",
+)
+
+PUNCTUATION = _filter(
+    id="punctuation",
+    title="Remove punctuation",
+    summary="Leaves out punctuation marks and symbols, full-width ones too.",
+    strengths="Leaves only words in term lists and cluster names.",
+    limits="“?” and “!” often help a classifier.",
+    build="textlab.preprocess.filters:PunctuationRemover",
+    params=(Param("kept", (), "Marks to keep", "Such as ? or $.", advanced=True, example=("?",)),),
+)
+
+STOP_WORDS = _filter(
+    id="stop-words",
+    title="Remove stop words",
+    summary="Leaves out words that say little about a topic, such as “the”, 的 and Korean particles and endings.",
+    strengths="Makes term lists, maps and clusters about the subject.",
+    limits="Often hurts classifiers: “not”, “who” and “when” can decide a class.",
+    citation="Luhn 1958",
+    build="textlab.preprocess.stop_words:StopWordRemover",
+    params=(
+        Param("lists", (*OWN_LISTS, SMALL_NUMBERS), "Lists", "A word on any of them is left out.", choices=LISTS),
+        Param("added", (), "Also remove", "Your own stop words.", example=("card",)),
+        Param("kept", (), "Always keep", "Exceptions, which win over every list.", example=("not",)),
+        *(
+            Param(name, (), f"{title} list", "Its words, once downloaded.", advanced=True, example=("一切",))
+            for name, title in (("baidu", "Baidu"), ("hit", "HIT"), ("sichuan", "Sichuan University"))
+        ),
+        Param("exploring_only", False, "Only when exploring", "Classifiers keep every word.", advanced=True),
+    ),
+)
+
+STEM = _filter(
+    id="stem",
+    title="Stem",
+    summary="Cuts endings by rule, so that “studies” and “studying” both become “studi”.",
+    strengths="Quick, and joins the forms of words that no dictionary knows.",
+    limits="Stems need not be words, and some join too much: “university” and “universe”.",
+    citation="Porter 1980; Porter 2001",
+    build="textlab.preprocess.filters:Stemmer",
+    params=(
+        Param(
+            "algorithm",
+            "snowball",
+            "Algorithm",
+            "Snowball is Porter's improved version. The original is for English only.",
+            choices=("snowball", "porter"),
+        ),
+        Param("language", "english", "Language", "Whose endings Snowball cuts.", choices=tuple(LANGUAGES)),
+    ),
+)
