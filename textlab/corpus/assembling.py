@@ -1,0 +1,115 @@
+"""From a table to a corpus: its texts, its labels and its language."""
+
+import re
+import unicodedata
+
+import numpy as np
+import polars as pl
+
+from textlab.core.corpus import Corpus
+from textlab.core.errors import InputError, unknown_choice
+from textlab.core.labels import Labels
+from textlab.corpus import limits
+from textlab.corpus.columns import find_column, guess_label, guess_text
+from textlab.corpus.inputs import GUESS, ReadOptions
+from textlab.corpus.languages import LANGUAGES, main_language
+from textlab.corpus.table import Table, counted, listed, shortened
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
+
+
+def assemble(name: str, table: Table, options: ReadOptions, credit: str = "") -> Corpus:
+    frame = table.frame
+    limits.check_rows(len(frame))
+    if frame.is_empty():
+        raise InputError(f"“{name}” has a header but no rows below it; add the documents, one a row.")
+    text_columns, label_column = _roles(table, options)
+    texts = _joined(frame, text_columns)
+    labels, notices = _labels(frame[label_column]) if label_column else (Labels.blank(len(frame)), [])
+    empty = np.flatnonzero(~texts.str.contains(r"\S").to_numpy()) + 1
+    if len(empty) == len(frame):
+        raise InputError(f"The column “{text_columns[0]}” is empty in every row; choose another text column.")
+    if len(empty):
+        rows = listed([str(row) for row in empty[:6]])
+        notices.insert(0, f"No text in {counted(len(empty), 'row')}, kept all the same: {rows}.")
+    if table.skipped:
+        files = listed([f"“{file.name}” ({file.reason.partition(';')[0]})" for file in table.skipped[:4]], 3)
+        notices.insert(0, f"Skipped {counted(len(table.skipped), 'file')}: {files}.")
+    language = _language(options.language) if options.language else main_language(texts)
+    numbers = np.arange(1, len(frame) + 1)
+    return Corpus(
+        name, texts, labels, numbers, frame, text_columns, label_column, language, credit, (*table.notices, *notices)
+    )
+
+
+def _roles(table: Table, options: ReadOptions) -> tuple[tuple[str, ...], str | None]:
+    columns = table.frame.columns
+    texts = tuple(dict.fromkeys(find_column(name, columns) for name in options.text_columns))
+    label = find_column(options.label_column, columns) if isinstance(options.label_column, str) else None
+    texts = texts or ("text" if table.roles_known else guess_text(table.frame, label),)
+    if label in texts:
+        raise InputError(f"The column “{label}” cannot be both the text and the label; choose another for one of them.")
+    if options.label_column is GUESS:
+        known = "label" if "label" in columns and "label" not in texts else None
+        label = known if table.roles_known else guess_label(table.frame, texts)
+    return texts, label
+
+
+def _joined(frame: pl.DataFrame, columns: tuple[str, ...]) -> pl.Series:
+    texts = frame[columns[0]]
+    if len(columns) > 1:
+        parts = [pl.when(frame[name].str.contains(r"\S")).then(frame[name]) for name in columns]
+        texts = pl.select(pl.concat_str(parts, separator="\n", ignore_nulls=True)).to_series()
+    for place in (texts.str.len_bytes() > limits.DOCUMENT_CHARACTERS).arg_true():
+        if len(texts[place]) > limits.DOCUMENT_CHARACTERS:
+            raise limits.document_too_long(f"Row {place + 1:,}")
+    return texts.rename("text")
+
+
+def _labels(column: pl.Series) -> tuple[Labels, list[str]]:
+    """Spellings that differ only by case or spaces are one class, under the commonest of them."""
+    counts = column.to_frame("spelling").group_by("spelling", maintain_order=True).len()
+    if len(counts) > 20 * limits.CLASSES:
+        raise _too_many_classes(column.name, len(counts))
+    tidied = {spelling: _tidied(spelling) for spelling in counts["spelling"]}
+    if all(_WHOLE_NUMBER.fullmatch(name) for name in tidied.values() if name):
+        tidied = {spelling: name.partition(".")[0] for spelling, name in tidied.items()}  # pandas writes 1 as 1.0.
+    groups: dict[str, dict[str, int]] = {}
+    for spelling, count in counts.iter_rows():
+        if name := tidied[spelling]:
+            group = groups.setdefault(name.casefold(), {})
+            group[name] = group.get(name, 0) + count
+    if len(groups) > limits.CLASSES:
+        raise _too_many_classes(column.name, len(groups))
+    commonest = {key: max(group, key=group.__getitem__) for key, group in groups.items()}
+    classes = {spelling: commonest.get(name.casefold()) for spelling, name in tidied.items()}
+    labels = Labels.from_names(column.replace_strict(classes, return_dtype=pl.String))
+    notices = []
+    merged = [
+        f"“{shortened(spelling) if spelling.strip() != name else spelling}” as “{shortened(name)}”"
+        for spelling, name in classes.items()
+        if name and spelling != name and not _WHOLE_NUMBER.fullmatch(spelling)
+    ]
+    if merged:
+        notices.append(f"Labels that differ only by letter case or spaces are one class: {listed(merged)}.")
+    if unlabelled := int((~labels.labelled).sum()):
+        notices.append(f"No label in {counted(unlabelled, 'row')}, kept as unlabelled.")
+    return labels, notices
+
+
+def _tidied(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def _too_many_classes(column: str, classes: int) -> InputError:
+    return InputError(
+        f"The column “{column}” has {classes:,} different values, over the limit of {limits.CLASSES:,} classes; "
+        "is it the right label column? Choose another, or none."
+    )
+
+
+def _language(given: str) -> str:
+    for code, title in LANGUAGES.items():
+        if given.strip().casefold() in (code, title.casefold()):
+            return code
+    raise unknown_choice("language", given, LANGUAGES)

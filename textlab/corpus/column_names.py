@@ -1,0 +1,85 @@
+"""The names that people give their columns."""
+
+import re
+import unicodedata
+
+# Earlier names win.
+TEXT = (
+    *("text", "body", "content", "document", "message", "review", "sentence", "comment", "tweet", "abstract"),
+    *("description", "feedback", "response", "answer", "question", "utterance", "query", "article", "post"),
+    *("headline", "title", "subject", "summary", "note", "verbatim", "sms", "phrase", "texte", "texto"),
+    *("텍스트", "본문", "내용", "리뷰", "후기", "문장", "댓글", "문의", "의견", "제목"),
+    *("文本", "正文", "内容", "內容", "评论", "評論", "评价", "句子", "标题", "標題"),
+)
+LABEL = (
+    *("label", "class", "category", "target", "sentiment", "intent", "topic", "polarity", "theme", "tag", "code"),
+    *("labels", "classes", "categories", "genre", "emotion", "type", "rating", "stars", "kategorie", "catégorie"),
+    *("레이블", "라벨", "분류", "카테고리", "범주", "감성", "유형", "평점"),
+    *("标签", "標籤", "类别", "類別", "分类", "分類", "情感", "类型", "评分"),
+)
+SPLIT = ("split", "set", "fold", "partition", "subset")
+BOOKKEEPING = (
+    *("id", "uuid", "no", "nr", "number", "index", "row", "date", "time", "timestamp", "created", "updated"),
+    *("url", "link", "file", "filename", "path", "prediction", "confidence"),
+    *("번호", "순번", "날짜", "일자", "编号", "序号", "日期", "时间"),
+)
+SPLIT_VALUES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "val", "valid", "validation", "development"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def key(name: str) -> str:
+    """What is the same in two spellings of a name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+def rank(name: str, known: tuple[str, ...]) -> int | None:
+    """Lower is likelier: the name itself, then a short name that ends in it, then one that holds it."""
+    parts = words(name)
+    if not 0 < len(parts) <= 3 or len(name) > 40:
+        return None
+    ranks = [
+        place + len(known) * (0 if len(parts) == 1 else 1 if part == parts[-1] else 2)
+        for part in parts
+        for place, word in enumerate(known)
+        if part in (word, word + "s")
+    ]
+    return min(ranks, default=None)
+
+
+def is_exactly(name: str, known: tuple[str, ...]) -> bool:
+    return key(name) in known or key(name).removesuffix("s") in known
+
+
+def is_known(name: str) -> bool:
+    """Whether a cell reads as a column's name and not as a short sentence."""
+    every = (*TEXT, *LABEL, *SPLIT, *BOOKKEEPING)
+    parts = words(name)
+    compound = " " not in name.strip() and rank(name, every) is not None
+    return compound or (0 < len(parts) <= 3 and all(is_exactly(part, every) for part in parts))
+
+
+def names_a_role(name: str) -> bool:
+    return is_known(name) and rank(name, (*TEXT, *LABEL)) is not None
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Names that no two columns share, even in another letter case. A blank one becomes "column 3"."""
+    cleaned = [" ".join(unicodedata.normalize("NFC", name).split()) for name in names]
+    taken: set[str] = set()
+    result = []
+    for place, name in enumerate(cleaned, 1):
+        base = candidate = name or f"column {place}"
+        copy = 1
+        while key(candidate) in taken or (candidate != name and candidate in cleaned):
+            copy += 1
+            candidate = f"{base} {copy}"
+        taken.add(key(candidate))
+        result.append(candidate)
+    return result

@@ -1,0 +1,80 @@
+"""Guesses which column holds the text, and which the labels."""
+
+import polars as pl
+
+from textlab.core.errors import InputError, unknown_choice
+from textlab.corpus import column_names as names
+from textlab.corpus import limits
+from textlab.corpus.profiles import Profile, profile
+from textlab.corpus.table import listed
+
+_LONGEST_LABEL_BYTES = 60
+_TINY_TABLE = 10
+
+
+def find_column(name: str, columns: list[str]) -> str:
+    """The column of that name, in any letter case."""
+    for column in columns:
+        if names.key(column) == names.key(name):
+            return column
+    raise unknown_choice("column", name, columns)
+
+
+def guess_text(frame: pl.DataFrame, label: str | None) -> str:
+    """The column with the most varied prose; a telling name counts for it."""
+    profiles = [profile(column) for column in frame if column.name != label]
+    candidates = [column for column in profiles if _could_be_text(column, alone=frame.width == 1)]
+    if not candidates:
+        raise InputError(
+            f"None of the columns ({listed(frame.columns, 8)}) holds text; "
+            "choose the text column yourself, or use a file with one document a row."
+        )
+    return max(candidates, key=_text_score).name
+
+
+def _could_be_text(column: Profile, alone: bool) -> bool:
+    if names.is_exactly(column.name, names.TEXT[:1]):
+        return True
+    if names.is_exactly(column.name, names.LABEL) and column.mean_bytes < _LONGEST_LABEL_BYTES and not alone:
+        return False
+    return column.wordy or (names.is_exactly(column.name, names.TEXT) and column.cells > 0 and not column.numeric)
+
+
+def _text_score(column: Profile) -> tuple[bool, float]:
+    named = 4 if names.rank(column.name, names.TEXT) is not None else 1
+    prose = column.mean_bytes * (0.05 + column.variety) * (0.2 + column.filled)
+    return names.is_exactly(column.name, names.TEXT[:1]) and column.cells > 0, named * prose
+
+
+def guess_label(frame: pl.DataFrame, text_columns: tuple[str, ...]) -> str | None:
+    """A column with a telling name or, failing that, the last one of a few repeated values."""
+    profiles = [profile(column) for column in frame if column.name not in text_columns]
+    usable = [column for column in profiles if column.cells and not column.split and not column.dates]
+    named = [
+        (rank, column.name)
+        for column in usable
+        if (rank := names.rank(column.name, names.LABEL)) is not None
+        and (names.is_exactly(column.name, names.LABEL[:3]) or _few_values(column, frame[column.name]))
+    ]
+    if named:
+        return min(named)[1]
+    if any(names.is_exactly(column.name, names.LABEL[:1]) and not column.cells for column in profiles):
+        return None  # The labels are yet to be filled in.
+    unnamed = [
+        column
+        for column in reversed(usable)
+        if column.distinct > 1
+        and names.rank(column.name, (*names.SPLIT, *names.BOOKKEEPING)) is None
+        and (column.variety < 1 or names.rank(column.name, names.TEXT) is None)
+        and _few_values(column, frame[column.name])
+    ]
+    return max(unnamed, key=lambda column: (column.variety <= 0.5, not column.numeric)).name if unnamed else None
+
+
+def _few_values(column: Profile, values: pl.Series) -> bool:
+    if column.cells < _TINY_TABLE:
+        few = column.variety < 1 or (not column.identifiers and column.mean_bytes < 20) or set(values) <= {"0", "1"}
+    else:
+        few = column.variety <= 0.6
+    short = column.mean_bytes < _LONGEST_LABEL_BYTES
+    return few and short and not column.fractional and values.n_unique() <= limits.CLASSES

@@ -1,0 +1,39 @@
+"""Bytes to text."""
+
+import codecs
+
+import chardet
+
+from textlab.core.errors import InputError
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "cp949": "Korean (CP949)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "mac-roman": "Western (Mac Roman)",
+}
+"""The ones that the app offers; any that Python knows can be named."""
+
+
+def encoding_title(encoding: str) -> str:
+    return ENCODINGS.get({"ascii": "utf-8", "utf-8-sig": "utf-8"}.get(encoding, encoding), encoding)
+
+
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, compat_names=False)["encoding"]
+    if encoding is None:
+        raise InputError("it holds binary data, not text; save it as CSV, Excel or plain text")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
+    except LookupError:
+        raise InputError(f"there is no encoding “{encoding}”; try one of: {', '.join(ENCODINGS)}") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"line {line:,} is not valid {encoding}; choose another encoding") from None

@@ -1,0 +1,64 @@
+"""Reads one file, in whichever format it turns out to be."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from textlab.core.errors import InputError
+from textlab.corpus import column_names, document_files
+from textlab.corpus.decoding import decode
+from textlab.corpus.delimited import guess_separator, read_delimited
+from textlab.corpus.inputs import InputFile, ReadOptions
+from textlab.corpus.lines import is_fasttext, read_fasttext, read_lines
+from textlab.corpus.records import looks_like_json, read_json, read_parquet
+from textlab.corpus.table import Found, Table
+
+DELIMITED = (".csv", ".tsv", ".tab", ".psv")
+JSON = (".json", ".jsonl", ".ndjson")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLES = (*DELIMITED, *JSON, *WORKBOOKS, ".parquet")
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def read_file(file: InputFile, options: ReadOptions) -> Table:
+    """An InputError from here is a clause that follows the file's name."""
+    content = file.content
+    if not content:
+        raise InputError("it is empty; choose a file with at least one document")
+    if file.suffix in (".doc", ".rtf", ".ppt"):
+        raise InputError("this format is not supported; save it as .docx, PDF or plain text")
+    if content.startswith(_OLD_OFFICE) or (file.suffix in WORKBOOKS and content.startswith(b"PK")):
+        from textlab.corpus.spreadsheets import read_workbook
+
+        return read_workbook(content, options.sheet, options.header)
+    if content.startswith(b"PAR1") and (file.suffix == ".parquet" or content.endswith(b"PAR1")):
+        return read_parquet(content)
+    if file.suffix in document_files.FORMATTED:
+        return _one_document(file, options, Found("Document"))
+    if options.layout == "files" or (file.suffix in (".md", ".markdown") and not options.layout):
+        return _one_document(file, options, Found("Plain text", "files"))
+    text, encoding = decode(content, options.encoding)
+    table = _read_text(text, file.suffix, options)
+    return replace(table, found=replace(table.found, encoding=encoding))
+
+
+def _one_document(file: InputFile, options: ReadOptions, found: Found) -> Table:
+    frame = pl.DataFrame({"text": [document_files.document_text(file, options.encoding)]})
+    return Table(frame, found, roles_known=True)
+
+
+def _read_text(text: str, suffix: str, options: ReadOptions) -> Table:
+    if options.layout == "lines":
+        return read_lines(text)
+    if not options.separator and not options.layout:
+        if suffix in JSON or looks_like_json(text):
+            return read_json(text, options.header)
+        if is_fasttext(text):
+            return read_fasttext(text)
+    expected = suffix in DELIMITED or options.layout == "table" or bool(options.header)
+    separator = options.separator or guess_separator(text, expected)
+    first_line = text.lstrip()[:80].replace("\r", "\n").partition("\n")[0]
+    if separator or expected or column_names.key(first_line) == "text":
+        return read_delimited(text, separator, options.header)
+    return read_lines(text)

@@ -1,0 +1,122 @@
+"""From rows of cells to a table: finds the header, and leaves out titles and empty rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+from statistics import median
+
+import numpy as np
+import polars as pl
+
+from textlab.core.errors import InputError
+from textlab.corpus import column_names as names
+from textlab.corpus import limits
+from textlab.corpus.profiles import DATE, NUMBER, profile
+from textlab.corpus.table import Found, Table, counted, shortened
+
+TOP_ROWS = 30
+"""How far down a header is looked for."""
+_ROWS_AT_ONCE = 5_000
+
+
+def grid_of(rows: Iterable[Sequence[str]]) -> pl.DataFrame:
+    """Rows of any lengths, as columns padded with empty cells."""
+    remaining = iter(rows)
+    parts, filled_rows = [], 0
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        filled_rows += sum(map(any, batch))
+        limits.check_rows(filled_rows - TOP_ROWS)
+        limits.check_columns(max(map(len, batch)))
+        columns = list(zip_longest(*batch, fillvalue="")) or [("",) * len(batch)]
+        parts.append(pl.DataFrame([pl.Series(str(place), cells, pl.String) for place, cells in enumerate(columns)]))
+    return pl.concat(parts, how="diagonal", rechunk=True).fill_null("") if parts else pl.DataFrame()
+
+
+def filled_cells(frame: pl.DataFrame) -> np.ndarray:
+    """For each cell, whether it holds more than white space."""
+    return frame.select(pl.all().str.contains(r"\S")).to_numpy().astype(bool)
+
+
+def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
+    filled = filled_cells(grid)
+    if not filled.any():
+        raise InputError("it is empty; choose a file with at least one document")
+    grid = grid[:, np.flatnonzero(filled.any(axis=0)).tolist()]
+    places = np.flatnonzero(filled.any(axis=1))
+    empty_rows = int(places[-1] - places[0] + 1 - len(places))
+    grid = grid[places] if len(places) < len(grid) else grid
+    start, has_header = _first_row(grid, after_gap=np.diff(places[:TOP_ROWS], prepend=places[0]) > 1)
+    has_header = has_header if header is None else header
+    notices = []
+    if start:
+        title = shortened(" ".join(grid.row(0)))
+        notices.append(f"Left out {counted(start, 'row')} above the table: “{title}”.")
+    frame = grid[start + has_header :]
+    if has_header and grid.width > 1:
+        repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[start] for column in grid)).to_series()
+        if repeats.any():
+            notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
+            frame = frame.filter(~repeats)
+    if empty_rows:
+        notices.append(f"Left out {counted(empty_rows, 'empty row')}.")
+    plain_names = ["text"] if grid.width == 1 else [""] * grid.width
+    frame.columns = names.distinct(list(grid.row(start)) if has_header else plain_names)
+    return Table(frame, replace(found, header=has_header), tuple(notices))
+
+
+def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:
+    """Where the table starts, and whether with a header."""
+    top = [[cell.strip() for cell in row if cell.strip()] for row in grid.head(TOP_ROWS).rows()]
+    if grid.width == 1:
+        for place, cells in enumerate(top[:3]):
+            if names.is_exactly(cells[0], names.TEXT) and (place == 0 or after_gap[place]):
+                return place, True
+        return 0, _heads_one_column(grid.to_series())
+    usual = median(map(len, top[len(top) // 2 :]))
+    wide = [place for place, cells in enumerate(top) if len(cells) >= max(2, usual / 2)]
+    for place in wide:
+        named = {names.key(cell) for cell in top[place] if names.is_known(cell)}
+        if len(named) > 1 and any(map(names.names_a_role, top[place])) and (place == 0 or _is_header(grid[place:])):
+            return place, True
+    first = wide[0] if wide else 0
+    if first and names.is_exactly(top[first - 1][0], names.TEXT) and not _is_header(grid[first:]):
+        return first - 1, True
+    # A block of notes, such as "Exported, 3 May", ends at an empty row.
+    for place in [place for place in wide if first < place <= first + 5 and after_gap[place]] + [first]:
+        if _is_header(grid[place:], strongly=place > first):
+            return place, True
+    return (first if after_gap[first] else 0), False
+
+
+def _is_header(grid: pl.DataFrame, strongly: bool = False) -> bool:
+    """Whether the first row is unlike the rows below it."""
+    cells = [cell.strip() for cell in grid.row(0)]
+    numbering = [cell for cell in cells if cell]
+    if len(numbering) > 1 and numbering == [str(place) for place in range(len(numbering))]:
+        return True  # As pandas names columns that have no names.
+    votes = 0.0
+    for cell, column in zip(cells, grid[1:], strict=True):
+        if not cell:
+            continue
+        below = profile(column)
+        figure = pl.Series([cell]).str.contains(f"{NUMBER}|{DATE}").item()
+        if below.numeric or below.dates:
+            votes += -2 if figure else 2
+        elif (column.str.head(len(cell) + 9).str.strip_chars().str.to_lowercase() == cell.lower()).any():
+            votes -= 3
+        elif names.is_known(cell):
+            votes += 2
+        elif below.cells and below.variety <= 0.5:
+            votes += 1
+        elif below.cells:
+            size = len(cell.encode())
+            votes += 0.5 if len(cell.split()) <= 3 and size < below.mean_bytes / 2 else -0.5 if size > 24 else 0
+    return votes >= 1.5 if strongly else votes > 0
+
+
+def _heads_one_column(column: pl.Series) -> bool:
+    """Only a name such as "review_text" or "Customer comment" above longer texts: any other cell may be a document."""
+    cell = column[0].strip()
+    parts = names.words(cell)
+    named = bool(parts) and names.is_exactly(parts[-1], names.TEXT) and len(parts) <= 2 and cell[-1].isalnum()
+    return named and (names.is_known(cell) or column[1:].str.len_chars().gt(len(cell)).all()) and len(column) > 1

@@ -1,0 +1,57 @@
+"""Text with one document a line, bare or in fastText's format."""
+
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from textlab.core.errors import InputError
+from textlab.corpus import limits
+from textlab.corpus.table import Found, Table, counted
+
+_PIECE = 2**18
+_MARK = "__label__"
+
+
+def split_lines(text: str) -> Iterator[list[str]]:
+    """Batches of lines with their ends. Unlike `splitlines`, only CR and LF end a line."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield io.StringIO(text[start:end], newline="").readlines()
+        start = end
+
+
+def is_fasttext(text: str) -> bool:
+    lines = [line.split() for line in islice(next(split_lines(text.lstrip()[:_PIECE]), []), 50) if line.strip()]
+    marked = sum(words[0].startswith(_MARK) or words[-1].startswith(_MARK) for words in lines)
+    return marked > 0 and (marked > len(lines) / 2 or lines[0][0].startswith(_MARK))
+
+
+def read_lines(text: str) -> Table:
+    parts, rows, empty = [], 0, 0
+    for batch in split_lines(text.rstrip("\r\n")):
+        lines = pl.Series("text", batch, pl.String).str.strip_chars_end("\r\n")
+        parts.append(lines.filter(lines.str.contains(r"\S")))
+        rows, empty = rows + len(parts[-1]), empty + len(batch) - len(parts[-1])
+        limits.check_rows(rows)
+    if not rows:
+        raise InputError("it is empty; choose a file with at least one document")
+    notices = (f"Left out {counted(empty, 'empty line')}.",) if empty else ()
+    return Table(pl.concat(parts, rechunk=True).to_frame(), Found("Plain text", "lines"), notices, roles_known=True)
+
+
+def read_fasttext(text: str) -> Table:
+    table = read_lines(text)
+    line = pl.col("text")
+    labels = line.str.extract_all(rf"(?:^|\s){_MARK}\S+").list.eval(pl.element().str.replace(rf"^\s?{_MARK}", ""))
+    frame = table.frame.select(
+        text=line.str.replace_all(rf"(?:^|\s+){_MARK}\S+(?:\s+,\s)?", "").str.strip_chars(),
+        label=labels.list.first().fill_null("").str.strip_chars_end(","),
+        labels=labels.list.join(" "),
+    )
+    several = int(frame["labels"].str.contains(" ").sum())
+    notice = f"Of several labels, the first is used ({counted(several, 'line')}); the column “labels” holds them all."
+    notices = (*table.notices, notice) if several else table.notices
+    return Table(frame if several else frame.drop("labels"), Found("fastText"), notices, roles_known=True)

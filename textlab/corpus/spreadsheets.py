@@ -1,0 +1,44 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from dataclasses import replace
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from textlab.core.errors import InputError
+from textlab.corpus import column_names, limits
+from textlab.corpus.cells import cell_text
+from textlab.corpus.grid import grid_of, table_of
+from textlab.corpus.table import Found, Table, listed
+
+_SAMPLE_ROWS = 200
+
+
+def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Table:
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        worksheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        titles = [each.name for each in worksheets]
+        visible = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
+        wanted = [title for title in titles if sheet and column_names.key(title) == column_names.key(sheet)]
+        if sheet and not wanted:
+            raise InputError(f"it has no sheet “{sheet}”; choose one of: {', '.join(titles)}")
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in wanted or visible or titles)
+        chosen = max(sheets, key=_amount_of_text)
+    except (CalamineError, ValueError) as error:
+        raise InputError("it is damaged or has a password; save it again as a plain .xlsx workbook") from error
+    limits.check_columns(chosen.width)
+    grid = grid_of([cell_text(value) for value in row] for row in chosen.to_python())
+    table = table_of(grid, Found("Excel", sheet=chosen.name, sheets=tuple(titles)), header)
+    if sheet or len(titles) == 1:
+        return table
+    others = listed([f"“{title}”" for title in titles if title != chosen.name])
+    return replace(table, notices=(f"Read the sheet “{chosen.name}”, and not {others}.", *table.notices))
+
+
+def _amount_of_text(sheet: CalamineSheet) -> float:
+    """An estimate, so that a cover sheet or a code book is passed over."""
+    limits.check_columns(sheet.width)
+    rows = sheet.to_python(nrows=_SAMPLE_ROWS)
+    characters = sum(min(len(value), 100) for row in rows for value in row if isinstance(value, str))
+    return characters * sheet.height / max(len(rows), 1)
