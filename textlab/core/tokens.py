@@ -31,6 +31,14 @@ class Tokens:
         unsorted = cls(encoded.indices.to_numpy(), offsets_of(lists.list.len().fill_null(0).to_numpy()), words)
         return unsorted.replace_words(words)
 
+    @classmethod
+    def concatenated(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """The documents of all the parts, in order."""
+        vocabulary, places = _sorted_distinct(pl.concat([part.vocabulary for part in parts]))
+        starts = offsets_of(np.array([len(part.vocabulary) for part in parts]))
+        ids = np.concatenate([places[start:].take(part.ids) for start, part in zip(starts, parts, strict=False)])
+        return cls(ids, offsets_of(np.concatenate([part.lengths for part in parts])), vocabulary)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -68,13 +76,8 @@ class Tokens:
 
     def replace_words(self, replacements: pl.Series) -> "Tokens":
         """Replace each vocabulary word by the value at its place; null or "" removes the word."""
-        replacements = replacements.set(replacements == "", None)
-        order = replacements.arg_sort().slice(replacements.null_count())
-        in_order = replacements.gather(order)
-        is_new = in_order.ne_missing(in_order.shift())
-        new_ids = np.full(len(replacements), -1, np.int32)
-        new_ids[order.to_numpy()] = np.cumsum(is_new.to_numpy()) - 1
-        return self._renumbered(new_ids, in_order.filter(is_new).rename("word"))
+        vocabulary, new_ids = _sorted_distinct(replacements.set(replacements == "", None))
+        return self._renumbered(new_ids, vocabulary)
 
     def without_words(self, removed_words: Mask) -> "Tokens":
         """Without the vocabulary words marked True."""
@@ -99,3 +102,13 @@ class Tokens:
 
 def offsets_of(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def _sorted_distinct(words: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct words in order, and each word's place among them; a null's is -1."""
+    order = words.arg_sort().slice(words.null_count())
+    in_order = words.gather(order)
+    is_new = in_order.ne_missing(in_order.shift())
+    places = np.full(len(words), -1, np.int32)
+    places[order.to_numpy()] = np.cumsum(is_new.to_numpy()) - 1
+    return in_order.filter(is_new).rename("word"), places

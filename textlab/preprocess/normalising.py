@@ -7,7 +7,7 @@ from functools import cache
 
 import polars as pl
 
-from textlab.preprocess.scripts import change_where
+from textlab.preprocess.scripts import change_beyond_ascii
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 _LIGATURES = range(0xFB00, 0xFB07)
@@ -23,7 +23,7 @@ class Normaliser:
     strip_accents: bool
 
     def transform(self, texts: pl.Series) -> pl.Series:
-        return change_where(texts, r"[^\x00-\x7f]", self._normalised)
+        return change_beyond_ascii(texts, self._normalised)
 
     def _normalised(self, texts: pl.Series) -> pl.Series:
         if self.form == "standard":

@@ -9,7 +9,7 @@ from textlab.preprocess import chinese, korean
 from textlab.preprocess.dictionary import CLOSE, MARKED_TERM, OPEN, mark_terms, without_marks
 from textlab.preprocess.extracting import extract_within_chunks
 from textlab.preprocess.patterns import check_pattern
-from textlab.preprocess.scripts import HAN, HANGUL, change_where
+from textlab.preprocess.scripts import HAN, HANGUL, change_beyond_ascii, change_where
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)+"
 _WORD = r"\w+(?:['’]\w+)*"
@@ -32,12 +32,13 @@ class Tokeniser:
 
     def transform(self, texts: pl.Series) -> Tokens:
         texts = mark_terms(texts, self.dictionary)
+        tokens = self._extract(change_beyond_ascii(texts, self._segment))
+        return tokens.replace_words(without_marks(tokens.vocabulary)) if self.dictionary else tokens
+
+    def _segment(self, texts: pl.Series) -> pl.Series:
         if self.by in ("auto", "korean"):
             texts = change_where(texts, HANGUL, lambda found: korean.segment(found, self.korean_parts))
-        if self.by in ("auto", "chinese"):
-            texts = change_where(texts, HAN, chinese.segment)
-        tokens = self._extract(texts)
-        return tokens.replace_words(without_marks(tokens.vocabulary)) if self.dictionary else tokens
+        return change_where(texts, HAN, chinese.segment) if self.by in ("auto", "chinese") else texts
 
     def _extract(self, texts: pl.Series) -> Tokens:
         if self.dictionary:
