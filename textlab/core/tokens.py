@@ -79,6 +79,13 @@ class Tokens:
         vocabulary, new_ids = _sorted_distinct(replacements.set(replacements == "", None))
         return self._renumbered(new_ids, vocabulary)
 
+    def replace_at(self, places: Ints, words: pl.Series) -> "Tokens":
+        """Replace the tokens at these places, one word for each."""
+        vocabulary, new_ids = _sorted_distinct(pl.concat([self.vocabulary, words]))
+        ids = new_ids.take(self.ids)
+        ids[places] = new_ids[len(self.vocabulary) :]
+        return Tokens(ids, self.offsets, vocabulary)._without_unused_words()
+
     def without_words(self, removed_words: Mask) -> "Tokens":
         """Without the vocabulary words marked True."""
         new_ids = np.where(removed_words, -1, np.cumsum(~removed_words, dtype=np.int32) - 1)

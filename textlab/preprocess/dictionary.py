@@ -13,9 +13,10 @@ OPEN, CLOSE = "\ufdd0", "\ufdd1"
 MARKED_TERM = f"{OPEN}[^{OPEN}{CLOSE}]*{CLOSE}"
 
 
-def mark_terms(texts: pl.Series, dictionary: tuple[str, ...]) -> pl.Series:
+def mark_terms(texts: pl.Series, dictionary: tuple[str, ...], *, join_words: bool = True) -> pl.Series:
     """Wrap each term, in any letter case, and join its words with underscores."""
-    terms = sorted({term for term in standard(dictionary) if term}, key=lambda term: (-len(term), term))
+    spellings = {*standard(dictionary), *map(str.strip, dictionary)} - {""}
+    terms = sorted(spellings, key=lambda term: (-len(term), term))
     if not terms:
         return texts
     text = pl.col("text").str.replace_all(f"[{OPEN}{CLOSE}]", "")
@@ -25,8 +26,8 @@ def mark_terms(texts: pl.Series, dictionary: tuple[str, ...]) -> pl.Series:
         choice = pl.when(text.str.contains(HANGUL_OR_HAN)).then(unspaced).otherwise(spaced)
         marked = texts.to_frame("text").select(choice).to_series()
     except pl.exceptions.ComputeError as error:
-        raise InputError(f"A dictionary of {len(terms):,} terms is too large; keep the ones that matter.") from error
-    for _ in range(max(len(term.split()) for term in terms) - 1):
+        raise InputError(f"A list of {len(dictionary):,} terms is too long; keep the ones that matter.") from error
+    for _ in range(max(len(term.split()) for term in terms) - 1 if join_words else 0):
         marked = marked.str.replace_all(rf"({OPEN}[^{CLOSE}\s]*)\s+", "${1}_")
     return marked
 

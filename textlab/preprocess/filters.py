@@ -5,9 +5,18 @@ from dataclasses import dataclass
 import polars as pl
 
 from textlab.core import Tokens
+from textlab.core.progress import report
 from textlab.preprocess.normalising import standard
 
+LANGUAGES = {
+    **{"english": "en", "danish": "da", "dutch": "nl", "finnish": "fi", "french": "fr", "german": "de"},
+    **{"hungarian": "hu", "indonesian": "id", "italian": "it", "norwegian": "nb", "portuguese": "pt"},
+    **{"romanian": "ro", "russian": "ru", "spanish": "es", "swedish": "sv", "turkish": "tr"},
+}
+"""Those with both a stemmer and a lemmatiser."""
+
 _MEANINGFUL = r"[\p{L}\p{N}\p{Emoji_Presentation}[\p{Extended_Pictographic}--[©®™‼⁉]]]"
+_REPORT_EVERY = 5000
 _OPENERS = "\"'([{«“‘¿¡（「『《【"
 _CLOSERS = "\"')]}»”’.,;:!?…）」』》】，。；：！？、"
 
@@ -41,3 +50,21 @@ class Stemmer:
         stems = pl.Series(stemmer.stemWords(tokens.vocabulary.to_list()), dtype=pl.String)
         # Porter cuts the word "s" to nothing.
         return tokens.replace_words(stems.zip_with(stems != "", tokens.vocabulary))
+
+
+@dataclass
+class Lemmatiser:
+    language: str
+
+    def transform(self, tokens: Tokens) -> Tokens:
+        from simplemma import lemmatize
+
+        lemmas = tokens.vocabulary.to_list()
+        # Letters only: simplemma would turn "don't" into "do".
+        places = tokens.vocabulary.str.contains(r"^[\p{Latin}\p{Cyrillic}]{2,50}$").arg_true()
+        for done, place in enumerate(places):
+            if done % _REPORT_EVERY == 0:
+                report(done / len(places), "Finding lemmas")
+            lemma = lemmatize(lemmas[place], LANGUAGES[self.language])
+            lemmas[place] = lemma.lower() if lemmas[place].islower() else lemma
+        return tokens.replace_words(pl.Series(lemmas, dtype=pl.String))

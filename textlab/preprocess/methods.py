@@ -1,16 +1,33 @@
 """The preprocessing steps, and the chains of them that suit classifying and exploring."""
 
 from textlab.core import Step, Steps
-from textlab.preprocess.text_methods import UNICODE
-from textlab.preprocess.token_methods import LOWERCASE, PUNCTUATION, STEM, STOP_WORDS, TOKENISE
+from textlab.preprocess.text_methods import (
+    CONTRACTIONS,
+    EMAILS,
+    EMOJI,
+    HEADERS,
+    HTML,
+    NUMBERS,
+    PATTERNS,
+    QUOTES,
+    SIGNATURES,
+    SLANG,
+    UNICODE,
+    URLS,
+)
+from textlab.preprocess.token_methods import LEMMATISE, LOWERCASE, PUNCTUATION, SPELLING, STEM, STOP_WORDS, TOKENISE
 
-METHODS = (UNICODE, TOKENISE, LOWERCASE, PUNCTUATION, STOP_WORDS, STEM)
+METHODS = (
+    *(HTML, UNICODE, HEADERS, QUOTES, SIGNATURES, PATTERNS, URLS, EMAILS, EMOJI, NUMBERS, CONTRACTIONS, SLANG),
+    TOKENISE,
+    *(SPELLING, LOWERCASE, PUNCTUATION, STOP_WORDS, LEMMATISE, STEM),
+)
 """In the order in which they run, unless the user changes it."""
 
 DEFAULT_PREPARATION: Steps = (UNICODE.step(), TOKENISE.step(), LOWERCASE.step())
 """Keeps stop words and punctuation, which help classifiers."""
 
-_RESHAPERS = (STEM,)
+_RESHAPERS = (LEMMATISE, STEM)
 
 
 def for_exploring(preparation: Steps) -> Steps:

@@ -5,17 +5,12 @@ from functools import partial
 import polars as pl
 
 from textlab.core import Corpus, Kind, Method, Param, Settings, Stage
+from textlab.preprocess.filters import LANGUAGES
 from textlab.preprocess.korean import PARTS_OF_SPEECH
 from textlab.preprocess.scripts import HAN, HANGUL
 from textlab.preprocess.stop_words import LISTS, OWN_LISTS, SMALL_NUMBERS
 
 TOKENISERS = ("auto", "words", "whitespace", "characters", "pattern", "korean", "chinese")
-LANGUAGES = {
-    **{"english": "en", "danish": "da", "dutch": "nl", "finnish": "fi", "french": "fr", "german": "de"},
-    **{"hungarian": "hu", "indonesian": "id", "italian": "it", "norwegian": "nb", "portuguese": "pt"},
-    **{"romanian": "ro", "russian": "ru", "spanish": "es", "swedish": "sv", "turkish": "tr"},
-}
-"""Those with both a stemmer and a lemmatiser."""
 
 _SAMPLED_DOCUMENTS = 2000
 _KOREAN_MODEL_SECONDS = 3.0
@@ -80,6 +75,19 @@ TOKENISE = Method(
     seconds=_tokenising_seconds,
 )
 
+SPELLING = _filter(
+    id="spelling",
+    title="Correct spelling",
+    summary="Replaces an unknown English word by the near word that best fits its neighbours.",
+    formula=r"\hat{w} = \arg\max_w P(\text{typed} \mid w)\, P(w \mid w_{-1})\, P(w_{+1} \mid w)",
+    strengths="Joins “recieve” with “receive”, and leaves capitalised names alone.",
+    limits="English only. Takes jargon for typos, and misses typos that are words, such as “form” for “from”.",
+    citation="Damerau 1964; Kernighan, Church & Gale 1990; SymSpell",
+    build="textlab.preprocess.spelling:SpellingCorrector",
+    params=(Param("vetoed", (), "Never correct", "Words to leave as they are.", example=("revolut",)),),
+    seconds=lambda corpus, _: 3 + corpus.characters / 1.5e6,
+)
+
 LOWERCASE = _filter(
     id="lowercase",
     title="Lower case",
@@ -117,6 +125,18 @@ STOP_WORDS = _filter(
         ),
         Param("exploring_only", False, "Only when exploring", "Classifiers keep every word.", advanced=True),
     ),
+)
+
+LEMMATISE = _filter(
+    id="lemmatise",
+    title="Lemmatise",
+    summary="Looks up each word's dictionary form: “studying” becomes “study”, and “mice” “mouse”.",
+    strengths="Gives real words, irregular ones too.",
+    limits="Sees no context, so “saw” is always “see”. Korean verbs get their dictionary form from the tokeniser.",
+    citation="Barbaresi, simplemma",
+    build="textlab.preprocess.filters:Lemmatiser",
+    params=(Param("language", "english", "Language", "Whose dictionary is used.", choices=tuple(LANGUAGES)),),
+    seconds=lambda corpus, _: 0.3 + corpus.characters**0.5 / 4000,
 )
 
 STEM = _filter(

@@ -12,12 +12,13 @@ from textlab.preprocess.patterns import check_pattern
 from textlab.preprocess.scripts import HAN, HANGUL, change_beyond_ascii, change_where
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)+"
+_INITIALS = r"(?:[A-Za-z]\.){2,}"
 _WORD = r"\w+(?:['’]\w+)*"
 _RULE = r"-+|\.+|=+|\*+|~+|#+|\^+"
 _FLAG = r"\p{Regional_Indicator}{2}"
 _ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*"
 _SYMBOL = rf"[^\w\s\p{{Cc}}\p{{Cf}}]{_ATTACHED}"
-WORDS = "|".join([_NUMBER, _WORD, _RULE, _FLAG, _SYMBOL])
+WORDS = "|".join([_NUMBER, _INITIALS, _WORD, _RULE, _FLAG, _SYMBOL])
 CHARACTERS = rf"{_FLAG}|\S{_ATTACHED}"
 
 

@@ -1,0 +1,98 @@
+"""Cleaners that take markup, addresses, numbers, emoji and the user's own patterns out of text."""
+
+import html
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import polars as pl
+
+from textlab.core import InputError
+from textlab.preprocess.patterns import check_pattern
+
+_ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+_HIDDEN = r"(?is)<script\b.*?</script\s*>|<style\b.*?</style\s*>|<!--.*?-->|<!doctype[^<>]*>"
+# Attributes must hold "=", so that "a <b and c> d" and <name@example.org> are not tags.
+_TAG_END = r"(?:\s[^<>]*=[^<>]*)?\s*/?>"
+_INLINE_TAG = rf"(?i)</?(?:b|i|u|em|strong|span|font|mark|wbr){_TAG_END}"
+_BLOCK_TAG = rf"(?i)</?(?:p|br|div|li|tr|h[1-6]|blockquote|title){_TAG_END}"
+_OTHER_TAG = rf"</?[A-Za-z][A-Za-z0-9]*(?::[A-Za-z]+)?{_TAG_END}"
+
+_PICTURE = r"[\p{Extended_Pictographic}--[©®™]][\ufe0f\p{Emoji_Modifier}\x{e0020}-\x{e007f}]*"
+_EMOJI = rf"\p{{Regional_Indicator}}{{2}}|[0-9#*]\ufe0f?\u20e3|{_PICTURE}(?:\u200d{_PICTURE})*"
+
+
+def replace_matches(texts: pl.Series, pattern: str, replacement: Callable[[str], str]) -> pl.Series:
+    """Like `re.sub` with a function, which is called once for each distinct match."""
+    found = texts.str.extract_all(pattern).list.explode().drop_nulls().unique()
+    longest_first = sorted(found, key=len, reverse=True)
+    if not longest_first:
+        return texts
+    return texts.str.replace_many(longest_first, [replacement(match) for match in longest_first], leftmost=True)
+
+
+class HtmlRemover:
+    def transform(self, texts: pl.Series) -> pl.Series:
+        # Entities go first, since feeds often escape their tags.
+        texts = replace_matches(texts, _ENTITY, html.unescape)
+        for pattern, replacement in ((_HIDDEN, " "), (_INLINE_TAG, ""), (_BLOCK_TAG, "\n"), (_OTHER_TAG, " ")):
+            texts = texts.str.replace_all(pattern, replacement)
+        return texts
+
+
+@dataclass
+class _Remover:
+    pattern: ClassVar[str]
+    word: ClassVar[str]
+
+    placeholder: bool
+
+    def transform(self, texts: pl.Series) -> pl.Series:
+        return texts.str.replace_all(self.pattern, f" _{self.word}_ " if self.placeholder else " ")
+
+
+class UrlRemover(_Remover):
+    # ASCII only: Korean and Chinese sentences go on straight after an address.
+    pattern = r"(?i-u:\b(?:(?:https?|ftp)://|www\.)[!#-;=?-~]*[a-z0-9/=_#~-])"
+    word = "url"
+
+
+class EmailRemover(_Remover):
+    pattern = r"[\p{Latin}0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+    word = "email"
+
+
+class NumberRemover(_Remover):
+    pattern = r"(?-u:\b)[0-9]+(?:[.,:][0-9]+)*(?-u:\b)"
+    word = "number"
+
+
+@dataclass
+class EmojiRemover:
+    named: bool
+
+    def transform(self, texts: pl.Series) -> pl.Series:
+        return replace_matches(texts, _EMOJI, _emoji_name) if self.named else texts.str.replace_all(_EMOJI, " ")
+
+
+def _emoji_name(emoji: str) -> str:
+    name = "keycap" if emoji[0].isascii() else unicodedata.name(emoji[0], "emoji").lower()
+    if name.startswith("regional indicator"):
+        name = "flag " + "".join(unicodedata.name(letter)[-1].lower() for letter in emoji)
+    return f" _{name.replace(' ', '_').replace('-', '_')}_ "
+
+
+@dataclass
+class PatternRemover:
+    patterns: tuple[str, ...]
+    replacement: str
+
+    def transform(self, texts: pl.Series) -> pl.Series:
+        replacement = f" {self.replacement.replace('$', '$$')} " if self.replacement else " "
+        for pattern in self.patterns:
+            check_pattern(pattern)
+            if pl.Series([""]).str.contains(pattern).item():
+                raise InputError(f"The pattern “{pattern}” also matches empty text; use + in place of * or ?.")
+            texts = texts.str.replace_all(f"(?mR){pattern}", replacement)
+        return texts

@@ -1,0 +1,61 @@
+"""A preparation is the chain of steps from raw text to tokens. These functions edit and run one."""
+
+from typing import Any
+
+from textlab.core import Documents, Kind, Method, Recipe, Step, Steps, Tokens, fit_transform
+from textlab.preprocess.methods import METHODS
+
+
+def steps_of(preparation: Steps) -> list[Step]:
+    return [step for step in preparation if isinstance(step, Step)]
+
+
+def step_for(preparation: Steps, method: Method) -> Step | None:
+    return next((step for step in steps_of(preparation) if step.method == method), None)
+
+
+def is_idle(step: Step) -> bool:
+    """Whether the step only carries the user's stop lists to the Explore pages."""
+    return bool(step.settings.get("exploring_only"))
+
+
+def with_step(preparation: Steps, step: Step) -> Steps:
+    """Replaces the method's step where it stands, or adds it before the first step that usually comes later."""
+    steps = steps_of(preparation)
+    if step_for(preparation, step.method):
+        return tuple(step if present.method == step.method else present for present in steps)
+    later = METHODS[METHODS.index(step.method) + 1 :]
+    place = next((place for place, present in enumerate(steps) if present.method in later), len(steps))
+    return (*steps[:place], step, *steps[place:])
+
+
+def without(preparation: Steps, method: Method) -> Steps:
+    return tuple(step for step in steps_of(preparation) if step.method != method)
+
+
+def moved(preparation: Steps, method: Method, by: int) -> Steps | None:
+    """Swapped with the step before (-1) or after (1) it; None if that would cross the tokeniser."""
+    steps = steps_of(preparation)
+    place = [step.method for step in steps].index(method)
+    if not 0 <= place + by < len(steps) or _kinds(steps[place + by].method) != _kinds(method):
+        return None
+    steps[place], steps[place + by] = steps[place + by], steps[place]
+    return tuple(steps)
+
+
+def output_of(preparation: Steps, documents: Documents) -> Any:
+    """The last step's text or tokens. Each step's output is cached, and shared with every recipe."""
+    return fit_transform(Recipe(preparation), documents)[1] if preparation else documents.texts
+
+
+def tokens_of(preparation: Steps, documents: Documents) -> Tokens:
+    tokens: Tokens = output_of(preparation, documents)
+    return tokens
+
+
+def cleaners_of(preparation: Steps) -> Steps:
+    return tuple(step for step in steps_of(preparation) if step.method.gives is Kind.TEXT)
+
+
+def _kinds(method: Method) -> tuple[tuple[Kind, ...], Kind]:
+    return method.takes, method.gives

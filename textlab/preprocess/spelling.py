@@ -1,0 +1,131 @@
+"""Corrects English spelling by the noisy-channel model: the likeliest near word, given its two neighbours."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Ints, Tokens
+from textlab.core.progress import report
+from textlab.preprocess.expanding import CONTRACTIONS, SLANG, read_table
+
+_SENTENCE_ENDS = ("", ".", "!", "?")
+_TWO_EDITS_FROM_LETTERS = 8
+_REPORT_EVERY = 500
+# How much likelier than any other edit each kind of slip is.
+_SLIP_OF_THE_FINGERS = 50.0
+_LETTER_LEFT_OUT = 5.0
+_SAME_FIRST_LETTER = 10.0
+_SECOND_EDIT = 0.1
+# Below this count × weight, jargon is likelier than a slip. Capitalised and very short words need more.
+_PLAUSIBLE = 2e7
+_CERTAIN = 1e9
+
+_WITHOUT_APOSTROPHE = {short.lower().replace("'", ""): short.lower() for short, _ in read_table(CONTRACTIONS)}
+_SLANG = frozenset(short for short, _ in read_table(SLANG))
+
+
+@dataclass
+class SpellingCorrector:
+    """The counts come with symspellpy, so nothing is learned from the corpus."""
+
+    vetoed: tuple[str, ...]
+
+    def transform(self, tokens: Tokens) -> Tokens:
+        words = tokens.vocabulary.to_list()
+        suspects = self._suspects(tokens.vocabulary)
+        places = np.flatnonzero(np.isin(tokens.ids, suspects))
+        contexts = zip(tokens.ids[places].tolist(), *_neighbours(tokens, places), strict=True)
+        words.append("")  # the neighbour at a document's edge
+        corrections = []
+        for done, (word, before, after) in enumerate(contexts):
+            if done % _REPORT_EVERY == 0:
+                report(done / len(places), "Correcting spelling")
+            corrections.append(_corrected(words[word], words[before], words[after]))
+        return tokens.replace_at(places, pl.Series(corrections, dtype=pl.String))
+
+    def _suspects(self, vocabulary: pl.Series) -> Ints:
+        folded = vocabulary.str.to_lowercase()
+        plain = vocabulary.str.contains(r"^[A-Za-z][a-z]{2,29}$") & ~folded.is_in([*map(str.lower, self.vetoed)])
+        return (plain & ~folded.is_in(_known_words().implode()) if plain.any() else plain).arg_true().to_numpy()
+
+
+def _neighbours(tokens: Tokens, places: Ints) -> tuple[list[int], list[int]]:
+    documents = np.searchsorted(tokens.offsets, places, side="right") - 1
+    before = np.where(places == tokens.offsets[documents], -1, tokens.ids.take(places - 1, mode="clip"))
+    after = np.where(places + 1 == tokens.offsets[documents + 1], -1, tokens.ids.take(places + 1, mode="clip"))
+    return before.tolist(), after.tolist()
+
+
+def _corrected(word: str, before: str, after: str) -> str:
+    is_name = word[0].isupper() and before not in _SENTENCE_ENDS
+    in_address = "@" in (before, after) or (word.islower() and before in (".", "/"))
+    if is_name or in_address:
+        return word
+    least = _CERTAIN if word[0].isupper() or len(word) == 3 else _PLAUSIBLE
+    if not (candidates := [pair for pair in _candidates(word.lower()) if pair[1] >= least]):
+        return word
+    before, after = before.lower(), after.lower()
+    best, _ = max(candidates, key=lambda pair: pair[1] * _lift(before, pair[0]) * _lift(pair[0], after))
+    return best.capitalize() if word[0].isupper() else best
+
+
+@lru_cache(2**17)
+def _candidates(typed: str) -> tuple[tuple[str, float], ...]:
+    """The nearest words by Damerau-Levenshtein distance, each with its count × the chance of that slip."""
+    from simplemma import is_known
+    from symspellpy import Verbosity
+
+    if typed in _WITHOUT_APOSTROPHE:
+        return ((_WITHOUT_APOSTROPHE[typed], _CERTAIN),)
+    if is_known(typed, "en"):  # symspellpy's list lacks many American spellings and rarer forms
+        return ()
+    near = _speller().lookup(typed, Verbosity.CLOSEST, 2 if len(typed) >= _TWO_EDITS_FROM_LETTERS else 1)
+    # Nearly every three letters are one edit from some word, and most such strings are abbreviations.
+    likely = [item for item in near if len(typed) > 3 or sorted(item.term) == sorted(typed)]
+    return tuple((item.term, item.count * _slip_weight(typed, item.term, item.distance)) for item in likely)
+
+
+def _slip_weight(typed: str, meant: str, edits: int) -> float:
+    weight = _SECOND_EDIT ** (edits - 1) * (_SAME_FIRST_LETTER if typed[0] == meant[0] else 1.0)
+    if sorted(typed) == sorted(meant) or _undoubled(typed) == _undoubled(meant):
+        return weight * _SLIP_OF_THE_FINGERS
+    return weight * _LETTER_LEFT_OUT if len(meant) > len(typed) else weight
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", word)
+
+
+def _lift(first: str, second: str) -> float:
+    """P(first, second) / (P(first) P(second)). A pair that is not listed is rarer than every pair that is."""
+    speller, (words, pairs) = _speller(), _totals()
+    if first not in speller.words or second not in speller.words:
+        return 1.0
+    by_chance = speller.words[first] * speller.words[second] / words**2 * pairs
+    count = speller.bigrams.get(f"{first} {second}") or min(by_chance, speller.bigram_count_min) / 2
+    return float(count / by_chance)
+
+
+@cache
+def _speller() -> Any:
+    from symspellpy import SymSpell
+
+    speller, folder = SymSpell(), files("symspellpy")
+    speller.load_dictionary(str(folder / "frequency_dictionary_en_82_765.txt"), 0, 1, encoding="utf-8")
+    speller.load_bigram_dictionary(str(folder / "frequency_bigramdictionary_en_243_342.txt"), 0, 2, encoding="utf-8")
+    return speller
+
+
+@cache
+def _totals() -> tuple[int, int]:
+    return sum(_speller().words.values()), sum(_speller().bigrams.values())
+
+
+@cache
+def _known_words() -> pl.Series:
+    return pl.Series([*_speller().words, *_SLANG], dtype=pl.String)

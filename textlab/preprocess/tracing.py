@@ -1,0 +1,84 @@
+"""Follows one document through a preparation, and marks what each step changed."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any, Literal
+
+import polars as pl
+
+from textlab.core import Kind, Step, Steps, Tokens
+from textlab.preprocess.preparation import is_idle, steps_of
+
+TRACED_CHARACTERS = 5000
+_TEXT_UNIT = re.compile(r"[A-Za-z0-9']+[ \t]*|\S[ \t]*|\s+")
+
+Mark = Literal["kept", "removed", "added"]
+Piece = tuple[str, Mark]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A document after one step, with what the step removed still in its place."""
+
+    step: Step
+    pieces: list[Piece]
+    """Stretches of text, or single tokens once the text is tokenised."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.step.method.gives is Kind.TEXT
+
+    @property
+    def changed(self) -> bool:
+        return any(mark != "kept" for _, mark in self.pieces)
+
+    @property
+    def result(self) -> list[str]:
+        return [text for text, mark in self.pieces if mark != "removed"]
+
+
+def trace(preparation: Steps, text: str) -> list[Change]:
+    """Reads only the start of the one document, so its cost never depends on the corpus."""
+    value: Any = pl.Series([text[:TRACED_CHARACTERS]], dtype=pl.String)
+    changes = []
+    for step in steps_of(preparation):
+        if is_idle(step):
+            continue
+        estimator = step.estimator(0)
+        before, value = value, estimator.transform(value)
+        if not isinstance(value, Tokens):
+            pieces = _text_pieces(before[0], value[0])
+        elif isinstance(before, Tokens):
+            pieces = _token_pieces(before.words(0), value.words(0), estimator)
+        else:
+            pieces = [(word, "kept") for word in value.words(0)]
+        changes.append(Change(step, pieces))
+    return changes
+
+
+def _text_pieces(before: str, after: str) -> list[Piece]:
+    if before == after:
+        return [(after, "kept")]
+    old, new = _TEXT_UNIT.findall(before), _TEXT_UNIT.findall(after)
+    matcher = SequenceMatcher(None, [unit.strip() for unit in old], [unit.strip() for unit in new])
+    pieces: list[Piece] = []
+    for action, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        gone, come = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        if action == "equal" or gone.split() == come.split():
+            pieces.append((come, "kept"))
+        else:
+            pieces += [(gone, "removed"), (come, "added" if come.strip() else "kept")]
+    return [piece for piece in pieces if piece[0]]
+
+
+def _token_pieces(before: list[str], after: list[str], estimator: Any) -> list[Piece]:
+    if len(before) == len(after):
+        outcomes = [[word] for word in after]
+    else:
+        # Steps that remove tokens need no context, so each token alone shows its own fate.
+        outcomes = estimator.transform(Tokens.from_lists([word] for word in before)).to_lists()
+    pieces: list[Piece] = []
+    for word, outcome in zip(before, outcomes, strict=True):
+        pieces += [(word, "kept")] if outcome == [word] else [(word, "removed"), *((new, "added") for new in outcome)]
+    return pieces
