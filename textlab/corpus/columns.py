@@ -73,7 +73,8 @@ def guess_label(frame: pl.DataFrame, text_columns: tuple[str, ...]) -> str | Non
 
 def _few_values(column: Profile, values: pl.Series) -> bool:
     if column.cells < _TINY_TABLE:
-        few = column.variety < 1 or (not column.identifiers and column.mean_bytes < 20) or set(values) <= {"0", "1"}
+        word = not column.identifiers and column.mean_bytes < 20 and not values.str.contains(" ").all()
+        few = column.variety < 1 or word
     else:
         few = column.variety <= 0.6
     short = column.mean_bytes < _LONGEST_LABEL_BYTES

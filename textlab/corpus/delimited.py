@@ -12,7 +12,8 @@ import polars as pl
 
 from textlab.core.errors import InputError
 from textlab.corpus import column_names as names
-from textlab.corpus.grid import TOP_ROWS, filled_cells, grid_of, table_of
+from textlab.corpus import limits
+from textlab.corpus.grid import TOP_ROWS, grid_of, table_of
 from textlab.corpus.lines import split_lines
 from textlab.corpus.table import Found, Table, shortened
 
@@ -20,6 +21,7 @@ SEPARATORS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE_ROWS = 200
+_WIDEST_REGULAR = 60
 _LITERAL = {"quoting": csv.QUOTE_NONE}
 
 # The setting is process-wide. The limit on a document is checked later, where its row can be named.
@@ -33,7 +35,7 @@ def read_delimited(text: str, separator: str | None, header: bool | None) -> Tab
     grid = _parse(text, separator or _NO_SEPARATOR)
     table = table_of(grid, Found("Delimited text", "table", separator=separator), header)
     if separator:
-        _refuse_overflow(table, text, separator)
+        _refuse_overflow(grid, table.found, text, separator)
         if separator != "\t" and table.found.header and _padded(text, separator):
             return replace(table, frame=table.frame.select(pl.all().str.strip_chars(" ")))
     return table
@@ -53,7 +55,9 @@ def _evenness(rows: list[list[str]], separator: str, expected: bool) -> float:
     for row in rows[:TOP_ROWS]:
         if len(row) > 1 and sum(map(names.is_known, row)) > 1 and any(map(names.names_a_role, row)):
             return 3 + len(row) / 1000
-    if not rows or (len(rows[0]) == 1 and names.is_exactly(rows[0][0], names.TEXT[:1])):
+    if not rows:
+        return 1  # Nothing but separators: an empty table.
+    if len(rows[0]) == 1 and names.is_exactly(rows[0][0], names.TEXT[:1]):
         return 0
     rows = rows[next((place for place, row in enumerate(rows[:5]) if len(row) > 1 and place < len(rows) / 2), 0) :]
     width, even = Counter(len(row) for row in rows).most_common(1)[0]
@@ -100,20 +104,38 @@ def _padded(text: str, separator: str) -> bool:
     return len(first) > 1 and all(cell.startswith(" ") for cell in first[1:]) and any(map(names.is_known, first))
 
 
+def _parse_regular(text: str, separator: str) -> pl.DataFrame | None:
+    """Polars is several times as fast as the csv module, but can be trusted only with RFC 4180 to the letter."""
+    if separator not in SEPARATORS or _padded(text, separator) or text.count("\n") > 2 * limits.ROWS:
+        return None
+    width = len(next(iter(_sample(text, separator)), []))
+    if not 1 < width <= _WIDEST_REGULAR:
+        return None
+    cell = f'(?:"(?:[^"]|"")*"|[^"\r\n{separator}]*)'
+    row = f"{cell}(?:[{separator}]{cell}){{{width - 1}}}"
+    if not pl.Series([text]).str.contains(rf"\A(?:{row}\r?\n)*(?:{row})?\z").item():
+        return None
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    return pl.read_csv(text.encode(), has_header=False, separator=separator, schema=schema).fill_null("")
+
+
 def _parse(text: str, separator: str) -> pl.DataFrame:
+    grid = _parse_regular(text, separator)
+    if grid is not None and not _swallowed_rows(grid, text, separator):
+        return grid
     for dialect in _dialects(text, separator):
         try:
             grid = grid_of(csv.reader(_lines(text), delimiter=separator, **dialect))
         except csv.Error:
             continue
-        if separator != "\t" or not _swallowed_rows(grid, text):
+        if not _swallowed_rows(grid, text, separator):
             return grid
     return grid_of(_rows_with_stray_quotes(text, separator))
 
 
-def _swallowed_rows(grid: pl.DataFrame, text: str) -> bool:
+def _swallowed_rows(grid: pl.DataFrame, text: str, separator: str) -> bool:
     """Tab-separated files are often unquoted. Two stray quotes would then make one cell of the rows between them."""
-    if grid.width < 2 or not any(column.str.contains(r"\n[^\n]*\t[^\n]*\n").any() for column in grid):
+    if separator != "\t" or not any(column.str.contains(r"\n[^\n]*\t[^\n]*\n").any() for column in grid):
         return False
     return all(line.count("\t") == grid.width - 1 for line in _lines(text) if line.strip())
 
@@ -143,23 +165,17 @@ def _rows_with_stray_quotes(text: str, separator: str) -> Iterator[list[str]]:
             place += 1
 
 
-def _refuse_overflow(table: Table, text: str, separator: str) -> None:
+def _refuse_overflow(grid: pl.DataFrame, found: Found, text: str, separator: str) -> None:
     """A separator inside an unquoted text shifts the cells after it, and so would give a wrong label."""
-    if table.frame.is_empty():
+    widths = [len(row) for row in _sample(text, separator)[found.title_rows :]]
+    width = widths[0] if found.header else Counter(widths).most_common(1)[0][0]
+    if grid.width <= width:
         return
-    rows = _sample(text, separator)
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    if table.found.header:
-        heads = (len(row) for row in rows[:TOP_ROWS] if table.frame.columns[0] in names.distinct(row))
-        width = next(heads, width)
-    if table.frame.width <= width:
-        return
-    extra = filled_cells(table.frame[:, width:]).any(axis=1)
-    if table.found.header and extra.all() and table.frame.width == width + 1 and table.frame[:, 0].is_unique().all():
-        raise InputError("every row has one cell more than the header; add the missing name to the header")
-    place = int(extra.argmax())
-    start = shortened(separator.join(table.frame.row(place)).rstrip(separator))
-    raise InputError(
-        f"row {place + 1:,} has more cells than the table has columns (“{start}”); "
-        f"put quotation marks around a text that holds a {SEPARATORS.get(separator, 'separator').lower()}"
-    )
+    filled = pl.any_horizontal(pl.all().str.contains(r"\S"))
+    rows = grid.filter(filled)[found.title_rows + bool(found.header) :]
+    for place in rows[:, width:].select(filled).to_series().arg_true().head(1):
+        start = shortened(separator.join(rows.row(place)).rstrip(separator))
+        raise InputError(
+            f"row {place + 1:,} has more cells than the table has columns (“{start}”); "
+            f"put quotation marks around a text that holds a {SEPARATORS.get(separator, 'separator').lower()}"
+        )

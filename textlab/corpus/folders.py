@@ -104,17 +104,10 @@ def _documents(files: Sequence[InputFile], options: ReadOptions, skipped: list[S
 
 
 def _stacked(files: Sequence[InputFile], options: ReadOptions, skipped: list[SkippedFile]) -> Table:
-    def read(file: InputFile) -> Table:
-        try:
-            return formats.read_file(file, options)
-        except limits.OverLimit:
-            raise
-        except InputError as error:
-            if file.content.strip():  # Leaving out a whole table would lose too much.
-                raise limits.OverLimit(f"“{file.name}” cannot be read: {error}.") from error
-            raise
-
-    read_files, tables = zip(*_each(files, read, skipped), strict=True)
+    read_files, tables = zip(*_each(files, lambda file: formats.read_file(file, options), skipped), strict=True)
+    with_content = {file.name for file in files if file.content.strip()}
+    if failed := [file for file in skipped if file.name in with_content]:
+        raise nothing_readable(failed)  # Going on without a whole table would lose too much.
     if len(tables) == 1:
         return tables[0]
     limits.check_rows(sum(len(table.frame) for table in tables))

@@ -32,16 +32,17 @@ def grid_of(rows: Iterable[Sequence[str]]) -> pl.DataFrame:
     return pl.concat(parts, how="diagonal", rechunk=True).fill_null("") if parts else pl.DataFrame()
 
 
-def filled_cells(frame: pl.DataFrame) -> np.ndarray:
+def _filled_cells(frame: pl.DataFrame) -> np.ndarray:
     """For each cell, whether it holds more than white space."""
     return frame.select(pl.all().str.contains(r"\S")).to_numpy().astype(bool)
 
 
 def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
-    filled = filled_cells(grid)
+    filled = _filled_cells(grid)
     if not filled.any():
         raise InputError("it is empty; choose a file with at least one document")
-    grid = grid[:, np.flatnonzero(filled.any(axis=0)).tolist()]
+    used = np.flatnonzero(filled.any(axis=0)).tolist()
+    grid, filled = grid[:, used], filled[:, used]
     places = np.flatnonzero(filled.any(axis=1))
     empty_rows = int(places[-1] - places[0] + 1 - len(places))
     grid = grid[places] if len(places) < len(grid) else grid
@@ -51,17 +52,18 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
     if start:
         title = shortened(" ".join(grid.row(0)))
         notices.append(f"Left out {counted(start, 'row')} above the table: “{title}”.")
-    frame = grid[start + has_header :]
+        grid = grid[start:][:, np.flatnonzero(filled[places[start:]].any(axis=0)).tolist()]
+    frame = grid[int(has_header) :]
     if has_header and grid.width > 1:
-        repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[start] for column in grid)).to_series()
+        repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[0] for column in grid)).to_series()
         if repeats.any():
             notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
             frame = frame.filter(~repeats)
     if empty_rows:
         notices.append(f"Left out {counted(empty_rows, 'empty row')}.")
     plain_names = ["text"] if grid.width == 1 else [""] * grid.width
-    frame.columns = names.distinct(list(grid.row(start)) if has_header else plain_names)
-    return Table(frame, replace(found, header=has_header), tuple(notices))
+    frame.columns = names.distinct(list(grid.row(0)) if has_header else plain_names)
+    return Table(frame, replace(found, header=has_header, title_rows=start), tuple(notices))
 
 
 def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:

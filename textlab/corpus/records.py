@@ -11,7 +11,7 @@ import polars as pl
 from textlab.core.errors import InputError
 from textlab.corpus import column_names, limits
 from textlab.corpus.cells import cell_text
-from textlab.corpus.grid import filled_cells, grid_of, table_of
+from textlab.corpus.grid import grid_of, table_of
 from textlab.corpus.table import Found, Table, counted
 
 _GAP = re.compile(r"[\s,\ufeff]*")
@@ -125,8 +125,8 @@ def read_parquet(content: bytes) -> Table:
 
 
 def _table(frame: pl.DataFrame, found: Found) -> Table:
-    filled = filled_cells(frame).any(axis=1) if frame.width else []
-    if not any(filled):
+    kept = frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S"))) if frame.width else frame
+    if kept.is_empty():
         raise InputError("it is empty; choose a file with at least one document")
-    empty = len(frame) - int(sum(filled))
-    return Table(frame.filter(filled), found, (f"Left out {counted(empty, 'empty record')}.",) if empty else ())
+    empty = len(frame) - len(kept)
+    return Table(kept, found, (f"Left out {counted(empty, 'empty record')}.",) if empty else ())

@@ -26,6 +26,8 @@ def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Tab
         sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in wanted or visible or titles)
         chosen = max(sheets, key=_amount_of_text)
     except (CalamineError, ValueError) as error:
+        if "Cell limit" in str(error):
+            raise InputError("a sheet has a stray cell far outside its table; delete that cell") from error
         raise InputError("it is damaged or has a password; save it again as a plain .xlsx workbook") from error
     limits.check_columns(chosen.width)
     grid = grid_of([cell_text(value) for value in row] for row in chosen.to_python())

@@ -16,6 +16,7 @@ class Found:
     encoding: str | None = None
     separator: str | None = None
     header: bool | None = None
+    title_rows: int = 0
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
 

@@ -16,9 +16,8 @@ from textlab.corpus.inputs import InputFile, SkippedFile
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
-_PIECE = 2**24
-_DEFLATE_MOST = 1_100
-"""No gzip file unpacks to more than this many times its size."""
+_PIECE = 2**20
+SYSTEM_FILE = "it is a hidden or system file"
 _SYSTEM_NAMES = ("__macosx", "thumbs.db", "desktop.ini")
 _OFFICE_PARTS = {"xl/workbook.xml": ".xlsx", "xl/workbook.bin": ".xlsb", "word/document.xml": ".docx"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
@@ -55,9 +54,7 @@ class Unpacked:
         limits.check_unpacked(self.size)
 
     def _gunzip(self, content: bytes) -> bytes:
-        # A large file is measured first, so that one past the limit never fills the memory.
-        if len(content) * _DEFLATE_MOST > limits.UNPACKED_BYTES - self.size:
-            limits.check_unpacked(self.size + int.from_bytes(content[-4:], "little") * _plausible(content))
+        limits.check_unpacked(self.size + _stated_size(content))
         pieces = io.BytesIO()
         with gzip.GzipFile(fileobj=io.BytesIO(content)) as stream:
             while piece := stream.read(_PIECE):
@@ -83,9 +80,6 @@ class Unpacked:
                     self.add(InputFile(path, content), in_archive=True)
 
 
-SYSTEM_FILE = "it is a hidden or system file"
-
-
 def unpack(files: Sequence[InputFile]) -> Unpacked:
     unpacked = Unpacked()
     for file in files:
@@ -101,13 +95,13 @@ def is_system_file(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part in _SYSTEM_NAMES for part in parts)
 
 
-def _plausible(content: bytes) -> bool:
-    """Whether the size that ends a gzip file is whole: that of a file cut short is random bytes."""
+def _stated_size(content: bytes) -> int:
+    """The size that ends a gzip file, or 0 if the file's start belies it: one cut short ends in random bytes."""
     stated = int.from_bytes(content[-4:], "little")
     sample = zlib.decompressobj(31)
     unpacked = len(sample.decompress(content[: 2**16], _PIECE))
     ratio = unpacked / max(min(len(content), 2**16) - len(sample.unconsumed_tail), 1)
-    return stated < 2 * ratio * len(content)
+    return stated if stated < 2 * ratio * len(content) else 0
 
 
 def _office_suffix(archive: zipfile.ZipFile) -> str | None:

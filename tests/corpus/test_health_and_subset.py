@@ -1,0 +1,92 @@
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+from textlab.core import Corpus, InputError
+from textlab.corpus.health import check_health
+from textlab.corpus.near_duplicates import near_duplicate_groups
+from textlab.corpus.subset import Subset
+
+LONG = "the parcel that I ordered on Monday has still not arrived and nobody at the depot answers the phone"
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    rows = [
+        ("Refund please", "a"),
+        (LONG, "a"),
+        ("Refund please ", "b"),
+        (LONG.upper() + " today!", "a"),
+        ("", "a"),
+        ("배송이 너무 늦어요", None),
+        ("Is it $5 (or more)?", "a"),
+        ("Is it $5 (or more)?", "a"),
+    ]
+    return Corpus.from_texts(*zip(*rows, strict=True))
+
+
+def test_each_finding_names_its_documents(corpus):
+    health = check_health(corpus)
+    assert {finding.id: finding.positions.tolist() for finding in health.findings if not finding.fine} == {
+        "balance": [],
+        "rare": [0, 1, 2, 3, 4, 6, 7],
+        "unlabelled": [5],
+        "empty": [4],
+        "duplicates": [0, 2, 6, 7],
+        "conflicts": [0, 2],
+        "near": [1, 3],
+        "languages": [5],
+    }
+    assert health["duplicates"].groups.tolist() == [1, 1, 2, 2]
+    assert "6.0 times" in health["balance"].summary
+
+
+def test_a_sound_corpus_has_no_findings():
+    texts = [f"Message {number} here" for number in range(20)]
+    assert all(finding.fine for finding in check_health(Corpus.from_texts(texts, "ab" * 10)).findings)
+
+
+def test_one_class_and_texts_without_words():
+    health = check_health(Corpus.from_texts(["!!", "??"], "aa"))
+    assert "only one class" in health["balance"].summary
+    assert health["near"].fine
+
+
+def test_near_duplicates_are_those_of_comparing_every_pair():
+    generator = random.Random(0)
+    originals = [[f"w{generator.randrange(500)}" for _ in range(60)] for _ in range(40)]
+    copies = [words[: 58 if place % 2 else 40] for place, words in enumerate(originals)]
+    groups = near_duplicate_groups(pl.Series([" ".join(words) for words in originals + copies]))
+    assert (groups[:40] == groups[40:]).tolist() == [False, True] * 20
+    assert len(set(groups)) == 60
+
+
+@pytest.mark.parametrize(
+    ("subset", "rows"),
+    [
+        (Subset(labels=("b",)), [3]),
+        (Subset(labelled_only=True, shortest=1, longest=15), [1, 3]),
+        (Subset(column="LABEL", values=("b",)), [3]),
+        (Subset(search="$5 (OR"), [7, 8]),
+        (Subset(without_repeats=True), [1, 2, 4, 5, 6, 7]),
+    ],
+)
+def test_a_subset_keeps_its_row_numbers(subset, rows, corpus):
+    part = subset.of(corpus)
+    assert part.rows.tolist() == rows
+    assert part.texts.to_list() == [corpus.texts[row - 1] for row in rows]
+    assert f"A subset of {len(rows)} of the 8 documents" in part.notices[-1]
+
+
+def test_a_sample_keeps_the_classes_shares_and_follows_its_seed():
+    corpus = Corpus.from_texts(map(str, range(1000)), "a" * 900 + "b" * 100)
+    first, again, other = (Subset(sample=50, seed=seed).of(corpus) for seed in (0, 0, 1))
+    assert first.labels.sizes().tolist() == other.labels.sizes().tolist() == [45, 5]
+    assert np.array_equal(first.rows, again.rows) and not np.array_equal(first.rows, other.rows)
+
+
+def test_an_empty_subset_is_refused(corpus):
+    with pytest.raises(InputError, match="loosen"):
+        Subset(search="absent").of(corpus)

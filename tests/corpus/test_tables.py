@@ -1,0 +1,196 @@
+import gzip
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from textlab.corpus.reading import read_path
+from textlab.corpus.samples import SAMPLES, load_sample
+
+IMPORTS = Path(__file__).parent / "imports"
+EXPECTED = json.loads((IMPORTS / "expected.json").read_text("utf-8"))
+
+ROWS = [
+    ("I was charged twice for March", "billing"),
+    ("The parcel has not arrived yet", "delivery"),
+    ("Please refund the monthly fee", "billing"),
+    ("The courier left it in the rain", "delivery"),
+]
+FRAME = pd.DataFrame(ROWS, columns=["text", "label"])
+
+
+def lines(template, head=""):
+    return head + "".join(template.format(text=t, label=c, n=n) + "\n" for n, (t, c) in enumerate(ROWS, 1))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_files_as_people_save_them(name, pairs):
+    assert pairs(read_path(IMPORTS / name)) == [tuple(row) for row in EXPECTED[name]["rows"]]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_any_file_may_be_gzipped(name, read, pairs):
+    corpus = read(gzip.compress((IMPORTS / name).read_bytes()), name + ".gz")
+    assert pairs(corpus) == [tuple(row) for row in EXPECTED[name]["rows"]]
+
+
+SPELLINGS = {
+    "bars": lines("{text}|{label}", "text|label\n"),
+    "old Mac line ends": lines("{text},{label}", "text,label\n").replace("\n", "\r"),
+    "Excel's hint": lines("{text};{label}", "sep=;\ntext;label\n"),
+    "spaces after commas": lines("{text}, {label}", "text, label\n"),
+    "trailing separators": lines("{text},{label},,", "text,label,,\n"),
+    "an empty first column": lines(",{text},{label}", ",text,label\n"),
+    "a pandas index": lines("{n},{text},{label}", ",text,label\n"),
+    "pandas' numbered columns": lines("{text},{label}", "0,1\n"),
+    "no header": lines("{label},{text}"),
+    "no header, numbered": lines("{n},{text},{label}"),
+    "unknown names": lines("{text},{label}", "What went wrong,Desk\n"),
+    "a bare title": lines("{text},{label}", "Support export\ntext,label\n"),
+    "a title that names a column": lines("{text},{label}", "Reviews,\n,\nSaid,Desk\n"),
+    "notes above": lines("{text},{label}", "Exported,2026-01-05\nBy,Support\n\ntext,label\n"),
+    "a title wider than the table": lines("{text},{label}", "Export, all desks, March\n\ntext,label\n"),
+    "comment lines": lines("{text};{label}", "# exported today\n# by support\ntext;label\n"),
+    "a repeated header": lines("{text},{label}\ntext,label", "text,label\n"),
+    "split and dates": lines("{text},{label},train,3 March 2026,A-{n}", "a,b,c,d,e\n"),
+    "a longer address": lines("https://example.org/a/long/address/of/ticket/{n},{text},{label}", "where,what,desk\n"),
+}
+
+
+@pytest.mark.parametrize("kind", SPELLINGS)
+def test_another_spelling_gives_the_same_rows(kind, read, pairs):
+    assert pairs(read(SPELLINGS[kind])) == ROWS
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table", "values"])
+def test_json_as_pandas_writes_it(orient, read, pairs):
+    assert pairs(read(FRAME.to_json(orient=orient), "data.json")) == ROWS
+
+
+def test_json_with_a_wrapper_nested_fields_and_half_an_emoji(read):
+    content = '{"count": 2, "items": [{"text": "so good \\ud83d", "meta": {"label": 1}}, {"text": "bad", "x": null}]}'
+    assert read(content, "a.json").table.rows() == [("so good \ufffd", "1", ""), ("bad", "", "")]
+
+
+def test_parquet_keeps_whole_numbers_whole(read, pairs):
+    frame = pd.DataFrame({"text": ["one thing", "another", None], "label": [1, None, 2]})
+    assert pairs(read(frame.to_parquet(), "a.parquet")) == [("one thing", "1"), ("another", None), ("", "2")]
+
+
+def test_the_sheet_with_the_texts_is_chosen_and_another_can_be(read, pairs):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as workbook:
+        workbook.add_worksheet("Cover").write(0, 0, "Spring survey")
+        sheet = workbook.add_worksheet("Answers")
+        for place, row in enumerate([("text", "label"), *ROWS]):
+            sheet.write_row(place + 2, 1, row)
+    assert pairs(read(content.getvalue(), "a.xlsx")) == ROWS
+    assert pairs(read(content.getvalue(), "a.xlsx", sheet="cover")) == [("Spring survey", None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("text\nHello, world\nLate, again\n", ["Hello, world", "Late, again"]),
+        ('text\n"Hello, world"\n"Two\nlines"\n', ["Hello, world", "Two\nlines"]),
+        ("Fine\nNobody picked up the phone\n", ["Fine", "Nobody picked up the phone"]),
+        ("review_text\nFine\n", ["Fine"]),
+        ("Where is my parcel, please?\n", ["Where is my parcel, please?"]),
+        ("id,text\n7,Where is my parcel\n", ["Where is my parcel"]),
+        ("id,said\n7,Where is my parcel\n", ["Where is my parcel"]),
+        (",text\n0,Where is it\n1,Fine\n", ["Where is it", "Fine"]),
+        ("text,split\nWhere is it,train\nFine,train\nLate,test\n", ["Where is it", "Fine", "Late"]),
+        ("text,label\nWhere is it,\nFine,\n", ["Where is it", "Fine"]),
+    ],
+)
+def test_files_for_prediction_have_no_labels(content, texts, read, pairs):
+    assert pairs(read(content)) == [(text, None) for text in texts]
+
+
+def test_lines_that_each_hold_a_comma_stay_whole(read):
+    texts = ["Late, as ever", "Fine, thanks", "Good price, poor box", "No answer, twice", "Broken, sadly"]
+    assert read("\n".join(texts), "a.txt").texts.to_list() == texts
+
+
+def test_unlabelled_first_rows_are_not_taken_for_a_title(read, pairs):
+    assert pairs(read(lines("{text},{label}", "Nobody picked up the phone,\n")))[0][0] == "Nobody picked up the phone"
+
+
+def test_a_class_named_like_a_column_makes_no_header(read):
+    content = "".join(f"{label}\tThis is message number {n}\n" for n, label in enumerate(["question", "comment"] * 3))
+    assert len(read(content, "a.tsv")) == 6
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [('"Twice charged', '"Twice charged'), ('"Great" he said', '"Great" he said'), (r'"a \"b\", c"', 'a "b", c')],
+)
+def test_stray_quotes_swallow_no_rows(cell, text, read, pairs):
+    content = lines("{text},{label}", f"text,label\n{cell},billing\n") + '"Late, again",delivery\n'
+    assert pairs(read(content)) == [(text, "billing"), *ROWS, ("Late, again", "delivery")]
+
+
+def test_two_stray_quotes_that_happen_to_pair_up_swallow_no_rows(read):
+    assert (
+        len(read(lines("{label}\t{text}", 'billing\t"Twice charged\n') + 'delivery\tA screen of 27"\n', "a.tsv")) == 6
+    )
+
+
+def test_rows_in_equal_rows_out(read):
+    corpus = read("id,text,label\n1,Where is it,a\n2,,b\n3,Too late,\n4,  ,a\n")
+    assert corpus.rows.tolist() == [1, 2, 3, 4]
+    assert corpus.has_text.tolist() == [True, False, True, False]
+    assert corpus.table.rows() == [("1", "Where is it", "a"), ("2", "", "b"), ("3", "Too late", ""), ("4", "  ", "a")]
+    assert corpus.notices == ("No text in 2 rows, kept all the same: 2, 4.", "No label in 1 row, kept as unlabelled.")
+
+
+def test_every_guess_can_be_overridden(read, pairs):
+    content = "Subject~Body~Desk\nCafé~It is late~a\n~Fine~b\n".encode("mac-roman")
+    options = {"encoding": "mac-roman", "separator": "~", "header": True, "language": "French"}
+    corpus = read(content, text_columns=("subject", "BODY"), label_column="desk", **options)
+    assert (pairs(corpus), corpus.language) == ([("Café\nIt is late", "a"), ("Fine", "b")], "fr")
+    assert read(lines("{text},{label}", "text,label\n"), label_column=None).labels.classes == ()
+    assert len(read(lines("{text},{label}", "text,label\n"), header=False)) == 5
+    assert read("a,b\nc,d\n", layout="lines").texts.to_list() == ["a,b", "c,d"]
+
+
+def test_labels_that_pandas_made_floats_are_whole_numbers(read):
+    assert read("text,label\nSo good,1.0\nSo bad,0.0\nFine,1\n").labels.classes == ("0", "1")
+
+
+def test_columns_of_one_name_are_both_kept(read):
+    assert read("text,Text,label\nWhere is it,x,a\n").table.columns == ["text", "Text 2", "label"]
+
+
+def test_fasttext_with_several_labels_says_so(read, pairs):
+    corpus = read("__label__a __label__b so good\nso bad __label__c\n", "a.txt")
+    assert pairs(corpus) == [("so good", "a"), ("so bad", "c")]
+    assert "first is used (1 line)" in corpus.notices[0]
+
+
+def test_a_late_accent_is_not_missed(read):
+    content = "text,label\n" + "The parcel has not arrived yet,a\n" * 10_000 + "The café isn’t open,b\n"
+    assert read(content.encode("cp1252")).texts[-1] == "The café isn’t open"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("iPhone 배송이 너무 늦어요", "ko"),
+        ("房间很干净", "zh"),
+        ("部屋はとてもきれいでした", "ja"),
+        ("Die Lieferung ist leider immer noch nicht bei mir angekommen", "de"),
+        ("refund", "en"),
+    ],
+)
+def test_language(text, language, read):
+    assert read(text, "a.txt").language == language
+
+
+def test_samples():
+    loaded = [load_sample(sample.id) for sample in SAMPLES]
+    assert [(len(corpus), corpus.language) for corpus in loaded] == [(600, "en"), (300, "ko"), (300, "zh")]
+    assert all("model-labelled" in corpus.credit and corpus.labels.labelled.all() for corpus in loaded)
