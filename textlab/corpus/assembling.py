@@ -9,11 +9,11 @@ import polars as pl
 from textlab.core.corpus import Corpus
 from textlab.core.errors import InputError, unknown_choice
 from textlab.core.labels import Labels
-from textlab.corpus import limits
+from textlab.corpus import column_names, limits
 from textlab.corpus.columns import find_column, guess_label, guess_text
 from textlab.corpus.inputs import GUESS, ReadOptions
 from textlab.corpus.languages import LANGUAGES, main_language
-from textlab.corpus.table import Table, counted, listed, shortened
+from textlab.corpus.table import Table, counted, listed, quoted
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
 
@@ -67,7 +67,7 @@ def _joined(frame: pl.DataFrame, columns: tuple[str, ...]) -> pl.Series:
 
 
 def _labels(column: pl.Series) -> tuple[Labels, list[str]]:
-    """Spellings that differ only by case or spaces are one class, under the commonest of them."""
+    """Spellings that differ only by case, width, spaces or a full stop are one class, under the commonest of them."""
     counts = column.to_frame("spelling").group_by("spelling", maintain_order=True).len()
     if len(counts) > 20 * limits.CLASSES:
         raise _too_many_classes(column.name, len(counts))
@@ -77,24 +77,30 @@ def _labels(column: pl.Series) -> tuple[Labels, list[str]]:
     groups: dict[str, dict[str, int]] = {}
     for spelling, count in counts.iter_rows():
         if name := tidied[spelling]:
-            group = groups.setdefault(name.casefold(), {})
+            group = groups.setdefault(_class_key(name), {})
             group[name] = group.get(name, 0) + count
     if len(groups) > limits.CLASSES:
         raise _too_many_classes(column.name, len(groups))
     commonest = {key: max(group, key=group.__getitem__) for key, group in groups.items()}
-    classes = {spelling: commonest.get(name.casefold()) for spelling, name in tidied.items()}
+    classes = {spelling: commonest.get(_class_key(name)) for spelling, name in tidied.items()}
     labels = Labels.from_names(column.replace_strict(classes, return_dtype=pl.String))
     notices = []
     merged = [
-        f"“{shortened(spelling) if spelling.strip() != name else spelling}” as “{shortened(name)}”"
+        f"“{spelling[:60]}” as {quoted(name)}"
         for spelling, name in classes.items()
         if name and spelling != name and not _WHOLE_NUMBER.fullmatch(spelling)
     ]
     if merged:
-        notices.append(f"Labels that differ only by letter case or spaces are one class: {listed(merged)}.")
+        notices.append(
+            f"Labels that differ only by letter case, spaces or a full stop are one class: {listed(merged)}."
+        )
     if unlabelled := int((~labels.labelled).sum()):
         notices.append(f"No label in {counted(unlabelled, 'row')}, kept as unlabelled.")
     return labels, notices
+
+
+def _class_key(label: str) -> str:
+    return re.sub(r"(?<=\w)[.。]$", "", column_names.key(label))
 
 
 def _tidied(label: str) -> str:

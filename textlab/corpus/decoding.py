@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+from functools import partial
 
 import chardet
 
@@ -20,6 +21,10 @@ ENCODINGS = {
 }
 """The ones that the app offers; any that Python knows can be named."""
 
+# With DOS and mainframe code pages among the candidates, short Western texts are misread more often.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+_detect = partial(chardet.detect, encoding_era=_ERAS, compat_names=False, prefer_superset=True)
+
 
 def encoding_title(encoding: str) -> str:
     return ENCODINGS.get({"ascii": "utf-8", "utf-8-sig": "utf-8"}.get(encoding, encoding), encoding)
@@ -27,7 +32,7 @@ def encoding_title(encoding: str) -> str:
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was read in."""
-    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, compat_names=False)["encoding"]
+    encoding = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
         raise InputError("it holds binary data, not text; save it as CSV, Excel or plain text")
     try:

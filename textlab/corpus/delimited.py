@@ -14,10 +14,10 @@ from textlab.core.errors import InputError
 from textlab.corpus import column_names as names
 from textlab.corpus import limits
 from textlab.corpus.grid import TOP_ROWS, grid_of, table_of
+from textlab.corpus.inputs import SEPARATORS
 from textlab.corpus.lines import split_lines
-from textlab.corpus.table import Found, Table, shortened
+from textlab.corpus.table import Found, Table, quoted
 
-SEPARATORS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE_ROWS = 200
@@ -158,7 +158,7 @@ def _rows_with_stray_quotes(text: str, separator: str) -> Iterator[list[str]]:
         except csv.Error:
             if len(literal[place]) != width:
                 raise InputError(
-                    f"line {place + 1:,} has a quotation mark that is never closed (“{shortened(lines[place])}”); "
+                    f"line {place + 1:,} has a quotation mark that is never closed ({quoted(lines[place])}); "
                     "close it, or save the file again from a spreadsheet"
                 ) from None
             yield literal[place]
@@ -174,8 +174,8 @@ def _refuse_overflow(grid: pl.DataFrame, found: Found, text: str, separator: str
     filled = pl.any_horizontal(pl.all().str.contains(r"\S"))
     rows = grid.filter(filled)[found.title_rows + bool(found.header) :]
     for place in rows[:, width:].select(filled).to_series().arg_true().head(1):
-        start = shortened(separator.join(rows.row(place)).rstrip(separator))
+        start = quoted(separator.join(rows.row(place)).rstrip(separator))
         raise InputError(
-            f"row {place + 1:,} has more cells than the table has columns (“{start}”); "
+            f"row {place + 1:,} has more cells than the table has columns ({start}); "
             f"put quotation marks around a text that holds a {SEPARATORS.get(separator, 'separator').lower()}"
         )

@@ -1,5 +1,6 @@
 """Reads one file, in whichever format it turns out to be."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -18,6 +19,7 @@ JSON = (".json", ".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (*DELIMITED, *JSON, *WORKBOOKS, ".parquet")
 
+_CODE_FENCE = re.compile(r"\s*```\w*\r?\n")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -49,6 +51,8 @@ def _one_document(file: InputFile, options: ReadOptions, found: Found) -> Table:
 
 
 def _read_text(text: str, suffix: str, options: ReadOptions) -> Table:
+    if fence := _CODE_FENCE.match(text):
+        text = text[fence.end() :].rstrip().removesuffix("```")
     if options.layout == "lines":
         return read_lines(text)
     if not options.separator and not options.layout:

@@ -12,11 +12,12 @@ from textlab.core.errors import InputError
 from textlab.corpus import column_names as names
 from textlab.corpus import limits
 from textlab.corpus.profiles import DATE, NUMBER, profile
-from textlab.corpus.table import Found, Table, counted, shortened
+from textlab.corpus.table import Found, Table, counted, quoted
 
 TOP_ROWS = 30
 """How far down a header is looked for."""
 _ROWS_AT_ONCE = 5_000
+_TOTALS = ("total", "totals", "grand total", "sum", "합계", "총계", "合计", "总计")
 
 
 def grid_of(rows: Iterable[Sequence[str]]) -> pl.DataFrame:
@@ -50,8 +51,8 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
     has_header = has_header if header is None else header
     notices = []
     if start:
-        title = shortened(" ".join(grid.row(0)))
-        notices.append(f"Left out {counted(start, 'row')} above the table: “{title}”.")
+        title = quoted(" ".join(grid.row(0)))
+        notices.append(f"Left out {counted(start, 'row')} above the table: {title}.")
         grid = grid[start:][:, np.flatnonzero(filled[places[start:]].any(axis=0)).tolist()]
     frame = grid[int(has_header) :]
     if has_header and grid.width > 1:
@@ -59,11 +60,20 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
         if repeats.any():
             notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
             frame = frame.filter(~repeats)
+    if len(frame) > 1 and _is_total(frame.row(-1)):
+        notices.append("Left out the last row, which holds totals.")
+        frame = frame[:-1]
     if empty_rows:
         notices.append(f"Left out {counted(empty_rows, 'empty row')}.")
     plain_names = ["text"] if grid.width == 1 else [""] * grid.width
     frame.columns = names.distinct(list(grid.row(0)) if has_header else plain_names)
     return Table(frame, replace(found, header=has_header, title_rows=start), tuple(notices))
+
+
+def _is_total(row: tuple[str, ...]) -> bool:
+    cells = [cell.strip() for cell in row if cell.strip()]
+    named = names.key(cells[0]).rstrip(":") in _TOTALS
+    return named and 1 < len(cells) < len(row) and pl.Series(cells[1:]).str.contains(NUMBER).all()
 
 
 def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:
@@ -87,7 +97,16 @@ def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:
     for place in [place for place in wide if first < place <= first + 5 and after_gap[place]] + [first]:
         if _is_header(grid[place:], strongly=place > first):
             return place, True
-    return (first if after_gap[first] else 0), False
+    return (first if first and (after_gap[first] or _are_notes(grid, first)) else 0), False
+
+
+def _are_notes(grid: pl.DataFrame, rows: int) -> bool:
+    """Whether the lone cells above a table without a header are notes, and not its first, unlabelled documents."""
+    above, below = grid[:rows, 0].str.strip_chars(), grid[rows:]
+    if above.str.starts_with("# ").all():
+        return True
+    holds_text = max(map(profile, below), key=lambda column: column.mean_bytes).name == above.name
+    return not holds_text and above.str.contains(r"\w \w").all() and not above.is_in(below[:, 0].implode()).any()
 
 
 def _is_header(grid: pl.DataFrame, strongly: bool = False) -> bool:

@@ -9,7 +9,7 @@ from textlab.core.arrays import Ints
 from textlab.core.corpus import Corpus
 from textlab.core.progress import report, span
 from textlab.corpus.languages import LANGUAGES, UNDECIDED, language_of_each
-from textlab.corpus.table import counted, listed, shortened
+from textlab.corpus.table import counted, listed, quoted
 
 RARE_CLASS = 10
 UNBALANCED = 5
@@ -68,7 +68,7 @@ def _balance(corpus: Corpus) -> Finding:
         return Finding("balance", "Class balance", False, summary, advice)
     ratio = sizes.max() / sizes.min()
     summary = f"The largest class, {largest}, is {ratio:,.1f} times the size of the smallest, {smallest}."
-    summary = summary if ratio > 1 else f"All {len(sizes):,} classes have {counted(sizes[0], 'document')}."
+    summary = summary if ratio > 1 else f"Every class has {counted(sizes[0], 'document')}."
     advice = (
         f"Always answering the largest class is right {sizes.max() / sizes.sum():.0%} of the time: "
         "judge models by MCC or macro F1, not by accuracy."
@@ -79,7 +79,7 @@ def _balance(corpus: Corpus) -> Finding:
 def _rare_classes(corpus: Corpus) -> Finding:
     sizes = corpus.labels.sizes()
     rare = [code for code in np.argsort(sizes, kind="stable") if 0 < sizes[code] < RARE_CLASS]
-    names = listed([f"“{shortened(corpus.labels.classes[code])}” ({sizes[code]})" for code in rare])
+    names = listed([f"{quoted(corpus.labels.classes[code])} ({sizes[code]})" for code in rare])
     summary = f"{counted(len(rare), 'class', 'classes')} with fewer than {RARE_CLASS} documents: {names}."
     return Finding(
         "rare",

@@ -12,6 +12,7 @@ class Guess(Enum):
 
 GUESS = Guess.GUESS
 
+SEPARATORS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 LAYOUTS = {"table": "A table", "lines": "One document a line", "files": "One document a file"}
 
 

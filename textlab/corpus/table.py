@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from textlab.corpus.inputs import SkippedFile
+from textlab.core.literal import shortened
+from textlab.corpus.decoding import encoding_title
+from textlab.corpus.inputs import LAYOUTS, SEPARATORS, SkippedFile
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,18 @@ class Found:
     title_rows: int = 0
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+
+    def in_words(self) -> list[str]:
+        separator = SEPARATORS.get(self.separator or "", f"“{self.separator}”")
+        words = [
+            self.format,
+            self.sheet and f"sheet “{self.sheet}”",
+            self.encoding and encoding_title(self.encoding),
+            self.separator and f"separator: {separator.lower()}",
+            self.layout in ("lines", "files") and LAYOUTS[self.layout].lower(),
+            self.header is not None and ("header row" if self.header else "no header row"),
+        ]
+        return [word for word in words if isinstance(word, str)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +50,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def shortened(text: str, length: int = 60) -> str:
-    line = " ".join(text[: 4 * length].split())
-    return line if len(line) <= length else line[: length - 1] + "…"
+def quoted(text: str) -> str:
+    return f"“{shortened(text, 60)}”"
 
 
 def listed(items: list[str], most: int = 5) -> str:

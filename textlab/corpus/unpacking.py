@@ -9,15 +9,17 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import chardet
+
 from textlab.core.errors import InputError
 from textlab.corpus import limits
-from textlab.corpus.decoding import decode
 from textlab.corpus.inputs import InputFile, SkippedFile
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
 _PIECE = 2**20
 SYSTEM_FILE = "it is a hidden or system file"
+_NAME_ENCODINGS = ("utf-8", "cp949", "gb18030", "big5", "cp932", "cp850", "cp866")
 _SYSTEM_NAMES = ("__macosx", "thumbs.db", "desktop.ini")
 _OFFICE_PARTS = {"xl/workbook.xml": ".xlsx", "xl/workbook.bin": ".xlsb", "word/document.xml": ".docx"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
@@ -118,6 +120,10 @@ def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
     parts = dict.fromkeys(part for name in raw for part in name.split(b"/") if not part.isascii())
     if not parts:
         return [member.filename for member in members]
-    encoding = decode(b" ".join(parts))[1]
-    decoded = {id(member): name.decode(encoding, "replace") for member, name in zip(unmarked, raw, strict=True)}
+    encoding = chardet.detect(b" ".join(parts), include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")[
+        "encoding"
+    ]
+    decoded = {
+        id(member): name.decode(encoding or "cp850", "replace") for member, name in zip(unmarked, raw, strict=True)
+    }
     return [decoded.get(id(member), member.filename) for member in members]
