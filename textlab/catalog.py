@@ -46,6 +46,15 @@ def representations(method: Method) -> list[Method]:
     ]
 
 
+def reductions(kind: Kind, method: Method) -> list[Method]:
+    """The steps that can shrink features of one kind before a method."""
+    return [
+        candidate
+        for candidate in of_stage(Stage.REDUCE)
+        if candidate.handles_new and kind in candidate.takes and candidate.gives in method.takes and candidate != method
+    ]
+
+
 def recipe_for(step: Step, preparation: Steps | None = None, features: Steps | None = None, seed: int = 0) -> Recipe:
     """Preparation, then features, then the step. What is not given is what suits the step's method."""
     if preparation is None:

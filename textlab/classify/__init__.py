@@ -1,0 +1,1 @@
+"""Classifiers. Each gives one probability a class."""

@@ -1,7 +1,7 @@
 """This process's memory of finished work, keyed by content digests."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
@@ -38,6 +38,7 @@ def size_of(value: object, depth: int = 0) -> int:
 
 _entries: LRUCache[str, Entry] = LRUCache(CAPACITY_BYTES, getsizeof=size_of)
 _lock = threading.Lock()
+_pinned: ContextVar[dict[str, Entry] | None] = ContextVar("pinned", default=None)
 _costly: ContextVar[dict[str, Entry] | None] = ContextVar("costly", default=None)
 
 
@@ -47,8 +48,7 @@ def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None
     `given` makes the argument of `compute`, only if needed. A `durable` value that was itself slow
     to make is also offered to the workspace, to outlive this process.
     """
-    with _lock:
-        entry = _entries.get(key)
+    entry = _find(key)
     if entry is None:
         with collecting_notices() as notices:
             arguments = [given()] if given else []
@@ -70,8 +70,28 @@ def remember(key: str, entry: Entry) -> None:
 
 
 def holds(key: str) -> bool:
+    return _find(key) is not None
+
+
+def get(key: str) -> Any:
+    """The value under `key`, or None."""
+    entry = _find(key)
+    return None if entry is None else entry[0]
+
+
+@contextmanager
+def pinned(keys: Iterable[str], new: Mapping[str, Entry]) -> Iterator[None]:
+    """Add entries, and keep them and those under `keys` within reach of the enclosed work, however large."""
+    held = {key: entry for key in keys if (entry := _find(key))} | dict(new)
+    for key, entry in new.items():
+        remember(key, entry)
+    with holding(_pinned, held):
+        yield
+
+
+def _find(key: str) -> Entry | None:
     with _lock:
-        return key in _entries
+        return _entries.get(key) or (_pinned.get() or {}).get(key)
 
 
 def clear() -> None:

@@ -65,6 +65,10 @@ class Corpus:
         return int(self.texts.str.len_chars().cast(pl.Int64).sum())
 
     @cached_property
+    def longest_text(self) -> int:
+        return int(self.texts.str.len_chars().to_numpy().max(initial=0))
+
+    @cached_property
     def has_text(self) -> Mask:
         return self.texts.str.contains(r"\S").to_numpy()
 

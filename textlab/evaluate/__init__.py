@@ -1,0 +1,1 @@
+"""Honest scores: splits, held-out predictions and metrics."""

@@ -1,0 +1,1 @@
+"""Background work on Dask, with progress and Cancel."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: settings, results, model files and exported tables."""

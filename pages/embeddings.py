@@ -1,0 +1,4 @@
+from textlab.ui import layout
+
+layout.header("Embeddings", "")
+layout.require_corpus()

@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+
+pytest_plugins = ["tests.support.pages", "tests.support.browser"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def textlab_home(tmp_path_factory):
+    """No test touches the real workspace folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("TEXTLAB_HOME", str(home))
+        yield home
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder of real corpora."""
+    folder = os.environ.get("TEXTLAB_CORPORA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("TEXTLAB_CORPORA does not name the folder of real corpora")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def sample():
+    from textlab.corpus.samples import load_sample
+
+    return load_sample("support")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A skip fails under CI: {report.longrepr[-1]}"
+    return report

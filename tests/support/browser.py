@@ -1,0 +1,157 @@
+"""The real server in a real browser. `Server`, `chromium` and `Tab` also serve scripts that take screenshots."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+CHROMIUM = os.environ.get("TEXTLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_MS = 120_000
+
+
+class Server:
+    def __init__(self, home, command=(sys.executable, "-m", "textlab", "--no-browser", "--port"), cwd=None):
+        """`command` is followed by a free port."""
+        Path(home).mkdir(parents=True, exist_ok=True)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        self._log = Path(home) / f"server-{port}.log"
+        with self._log.open("w") as log:
+            environment = os.environ | {"TEXTLAB_HOME": str(home)}
+            self.process = subprocess.Popen([*command, str(port)], stdout=log, stderr=log, env=environment, cwd=cwd)
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not (found := re.search(r"token=(\S+)\n", self.log)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.1)
+        self.token = found[1]
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Tab:
+    """A visitor with cookies of their own. `page` is Playwright's."""
+
+    def __init__(self, browser, server, width=1280, height=900, dark=False):
+        self.server = server
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.outside_requests = []
+        self.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.page = self.context.new_page()
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def open(self, path="", owner=False):
+        self.page.goto(f"{self.server.url}/{path}" + (f"?token={self.server.token}" if owner else ""))
+        self.page.locator("h1").first.wait_for()
+        return self.settle()
+
+    def go(self, title):
+        """Through the menu, as a user would."""
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        self.page.get_by_role("heading", name=title, level=1).wait_for()
+        return self.settle()
+
+    def settle(self, jobs=True):
+        """Wait until the page is drawn and, with `jobs`, until it shows no progress bar."""
+        busy = "[data-testid=stSkeleton], [data-stale=true]" + (", [data-testid=stProgress]" if jobs else "")
+        self.page.evaluate("window.busyAt = Date.now()")
+        self.page.wait_for_function(
+            """busy => {
+                if (!document.querySelector('[data-test-script-state=notRunning]') || document.querySelector(busy))
+                    window.busyAt = Date.now();
+                return Date.now() - window.busyAt > 400;
+            }""",
+            arg=busy,
+            polling=50,
+        )
+        return self
+
+    def upload(self, path, nth=0):
+        self.page.locator("input[type=file]").nth(nth).set_input_files(path)
+        return self.settle()
+
+    def load_corpus(self, path):
+        """Upload on the Corpus page, and wait until it is the loaded corpus."""
+        self.open().upload(path)
+        self.page.locator(".tl-badge", has_text=Path(path).name).wait_for()
+        return self.settle()
+
+    def click(self, name, role="button", jobs=True):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle(jobs)
+
+    def select(self, label, option, jobs=True):
+        box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True)).first
+        box.locator("input").click()
+        box.locator("input").fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle(jobs)
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def screenshot(self, path):
+        self.page.screenshot(path=path)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not on PATH, and TEXTLAB_CHROMIUM does not name it")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def tab(browser, server):
+    """Every browser test also checks that nothing left the machine and that the server hit no bug."""
+    logged = len(server.log)
+    visitor = Tab(browser, server)
+    yield visitor
+    visitor.context.close()
+    assert visitor.outside_requests == []
+    assert "Traceback" not in server.log[logged:], server.log[logged:]

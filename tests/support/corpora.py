@@ -1,0 +1,26 @@
+"""Small corpora with a known structure."""
+
+import numpy as np
+
+from textlab.core import Corpus
+
+TOPIC_WORDS = {
+    "billing": "invoice charge refund payment card bill fee price receipt tax",
+    "delivery": "parcel courier late tracking box address driver depot shipping door",
+    "technical": "app crash error screen login update button page browser bug",
+}
+SHARED_WORDS = "the my is a please again today help wrong still"
+
+
+def tiny_corpus(rows=60, seed=0):
+    """Three classes, each with words of its own among shared ones."""
+    random = np.random.default_rng(seed)
+    labels = [list(TOPIC_WORDS)[row % 3] for row in range(rows)]
+    texts = []
+    for label in labels:
+        words = [
+            *random.choice(TOPIC_WORDS[label].split(), random.integers(3, 8)),
+            *random.choice(SHARED_WORDS.split(), 3),
+        ]
+        texts.append(" ".join(random.permutation(words)).capitalize() + ".")
+    return Corpus.from_texts(texts, labels, "Tiny")

@@ -1,0 +1,69 @@
+"""Pages under AppTest, with a fresh workspace and real Dask workers."""
+
+import secrets
+from pathlib import Path
+
+import pytest
+
+
+class App:
+    def __init__(self):
+        from streamlit.testing.v1 import AppTest
+
+        from textlab.ui import session
+        from textlab.workspace.workspace import workspace_of
+
+        secret = secrets.token_urlsafe(32)
+        self.workspace = workspace_of(secret)
+        self.board = session.board()
+        self.at = AppTest.from_file(str(Path(__file__).with_name("entry.py")), default_timeout=120)
+        self.at.session_state[session.SECRET_KEY] = secret
+
+    def open(self, page, corpus=None, settings=None):
+        """`settings` are remembered widgets' values, by key."""
+        if corpus is not None:
+            self.workspace.load_corpus(corpus)
+        for key, value in (settings or {}).items():
+            self.workspace.settings.set(key, value)
+        self.at.switch_page(f"../../pages/{page}.py")
+        return self.run()
+
+    def run(self):
+        """Rerun until every job has ended and its result is drawn."""
+        while True:
+            before = set(self.board.jobs_of(self.workspace))
+            self.at.run()
+            assert not self.at.exception, self.at.exception[0].value
+            jobs = [job for job in self.board.jobs_of(self.workspace) if job.active or job not in before]
+            if not jobs and not self.at.get("progress"):
+                return self
+            for job in jobs:
+                assert job.ended.wait(300), f"{job.title} never ended"
+
+    def click(self, label):
+        next(button for button in self.at.button if button.label == label).click()
+        return self.run()
+
+    @property
+    def html(self):
+        return "\n".join(element.proto.body for element in self.at.get("html"))
+
+    @property
+    def problems(self):
+        return [
+            element.proto.body for element in self.at.get("html") if 'class="tl-box tl-problem"' in element.proto.body
+        ]
+
+
+@pytest.fixture(scope="session")
+def board():
+    from textlab.ui import session
+
+    yield session.board()
+    session.board().close()
+    session.board.cache_clear()
+
+
+@pytest.fixture
+def app(board):
+    return App()

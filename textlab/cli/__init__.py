@@ -1,0 +1,43 @@
+"""The `textlab` command. It calls the same functions as the app's jobs, directly."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from textlab import __version__
+from textlab.cli import listing, modelling, reading, serving
+from textlab.core import InputError
+
+_COMMAND_GROUPS = (serving, listing, reading, modelling)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}; see “{self.prog} --help”.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would get the local code page.
+    parser = _Parser(prog="textlab", description="Explore, classify and teach text. With no command, opens the app.")
+    parser.add_argument("--version", action="version", version=f"TextLab {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for group in _COMMAND_GROUPS:
+        group.add_commands(commands)
+    try:
+        arguments = parser.parse_args(words)
+        arguments.run(arguments)
+    except InputError as error:
+        print(f"textlab: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # As after `| head`. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,98 @@
+"""What commands print and write."""
+
+import argparse
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from textlab.core import InputError, unknown_choice
+from textlab.core.progress import Progress, listening
+from textlab.workspace.files import replacing
+from textlab.workspace.tables import WRITERS, table_bytes
+
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+_BAR_WIDTH = 24
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False))
+
+
+def print_rows(rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns."""
+    cells = [[_printable(f"{cell:.4f}" if isinstance(cell, float) else str(cell)) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"Note: {_printable(notice)}", file=sys.stderr)
+
+
+def check_output(path: Path, *inputs: Path, table: bool = True) -> None:
+    """Before the work, so that a slip in the name costs no time and no input."""
+    if table and path.suffix.lower() not in WRITERS:
+        raise unknown_choice("output format", path.suffix, WRITERS)
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"“{path}” cannot be written; give a file name in a folder that exists.")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"“{path}” is also an input and would be overwritten; choose another name.")
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(table_bytes(table, path.suffix))
+
+
+@contextmanager
+def progress_on_stderr() -> Iterator[None]:
+    """A bar on a terminal, gone when the work ends; elsewhere, a line now and then."""
+    terminal = sys.stderr.isatty()
+    last_shown = monotonic()
+
+    def show(progress: Progress) -> None:
+        nonlocal last_shown
+        if monotonic() - last_shown >= (0.2 if terminal else 5):
+            bar = ("#" * round(_BAR_WIDTH * progress.fraction)).ljust(_BAR_WIDTH, "-")
+            line = f"[{bar}] {progress.fraction:4.0%} {_printable(progress.message)}"
+            print(line[:79].ljust(79) if terminal else line, end="\r" if terminal else "\n", file=sys.stderr)
+            last_shown = monotonic()
+
+    try:
+        with listening(show):
+            yield
+    finally:
+        if terminal:
+            print(" " * 79, end="\r", file=sys.stderr)
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _printable(text: str) -> str:
+    """Control characters in a label could otherwise steer the terminal."""
+    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

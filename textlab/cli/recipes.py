@@ -1,0 +1,58 @@
+"""The options that choose a recipe: a method, `--recipe`, `--set` and `--seed`."""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from textlab import catalog
+from textlab.core import InputError, Recipe, Stage
+
+
+def add_recipe_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--recipe", type=Path, metavar="FILE.json", help="the steps to use")
+    parser.add_argument("--set", action="append", default=[], metavar="ID.PARAM=VALUE", help="change a step's setting")
+    parser.add_argument("--seed", type=int, metavar="N", help="fixes every random choice (default 0)")
+
+
+def recipe_from(arguments: argparse.Namespace, stage: Stage, method_id: str | None, default_id: str) -> Recipe:
+    """A recipe file may hold all the steps, or only the first ones; the method's own then follow."""
+    given = read_recipe(arguments.recipe) if arguments.recipe else None
+    complete = given is not None and given.method.stage is stage
+    if given and complete and method_id in (None, given.method.id):
+        recipe = given
+    else:
+        step = catalog.get(stage, method_id or default_id).step()
+        if given is None:
+            recipe = catalog.recipe_for(step)
+        elif given.method.stage is Stage.PREPROCESS:
+            recipe = catalog.recipe_for(step, given.steps, seed=given.seed)
+        else:
+            replaced = complete and stage is not Stage.REDUCE
+            recipe = Recipe(
+                (*(given.steps[:-1] if replaced or not given.method.handles_new else given.steps), step), given.seed
+            )
+    return adjusted(recipe, arguments)
+
+
+def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
+    """After `--set` and `--seed`."""
+    for assignment in arguments.set:
+        target, equals, value = assignment.partition("=")
+        method_id, dot, name = target.partition(".")
+        if not (equals and dot):
+            raise InputError(f"“{assignment}” is not a setting; write it as in --set linear-svm.c=0.5.")
+        recipe = recipe.updated(method_id, **{name.replace("-", "_").lower(): value})
+    return recipe if arguments.seed is None else replace(recipe, seed=arguments.seed)
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        recipe = catalog.recipe_from_json(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise InputError(f"“{path}” could not be opened ({error.strerror}); check its name and folder.") from error
+    except ValueError as error:
+        raise InputError(f"“{path}” is not JSON ({error}); correct it and try again.") from error
+    if not recipe.steps:
+        raise InputError(f"“{path}” has no steps; add some, or leave out --recipe.")
+    return recipe

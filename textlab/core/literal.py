@@ -1,0 +1,43 @@
+"""Keeps users' text as text. Every document, label, column and file name passes through here on its way out.
+
+`st.text`, `st.code`, `st.dataframe` cells and `selectbox` options are literal already.
+"""
+
+import html
+import re
+import textwrap
+
+import polars as pl
+
+
+def for_html(text: object) -> str:
+    return html.escape(str(text))
+
+
+def for_chart(text: object) -> str:
+    """For Plotly's hovers, legends, ticks and titles, which render some HTML. Never put it in a hovertemplate."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def for_hover(text: str, length: int = 200, width: int = 60) -> str:
+    """The start of a document, wrapped over a few lines."""
+    return "<br>".join(for_chart(line) for line in textwrap.wrap(shortened(text, length), width))
+
+
+def for_markdown(text: object) -> str:
+    """For widget labels, captions and headings. A code span is the only wrapping that Streamlit leaves alone."""
+    line = " ".join(str(text).split()).replace(":material/", ":\u200bmaterial/")
+    fence = "`" * (1 + max((len(run) for run in re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}"
+
+
+def for_spreadsheet(column: pl.Series) -> pl.Series:
+    """For CSV: an apostrophe before whatever a spreadsheet would run as a formula. Numbers stay numbers."""
+    formula = column.str.contains(r"^\s*[=+\-@]") & ~column.str.contains(r"^[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?$")
+    return ("'" + column).zip_with(formula, column).rename(column.name)
+
+
+def shortened(text: str, length: int) -> str:
+    """On one line, cut with an ellipsis."""
+    line = " ".join(text[: 4 * length].split())
+    return line if len(line) <= length and len(text) <= 4 * length else line[: length - 1].rstrip() + "…"

@@ -1,0 +1,42 @@
+"""Training runs as tasks, and finding them again."""
+
+from dataclasses import asdict, replace
+
+from textlab.core import Corpus, Recipe
+from textlab.core.digest import digest, digest_texts
+from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.metrics import scores
+from textlab.evaluate.splits import Split
+from textlab.jobs.task import Task
+from textlab.workspace.model_file import SavedModel, train_final_model
+from textlab.workspace.workspace import Workspace
+
+RUNS_SHELF = "runs"
+FOLD_MODELS_SHELF = "fold-models"
+
+
+def run_task(corpus: Corpus, recipe: Recipe, split: Split) -> Task:
+    key = run_key(corpus, recipe, split)
+
+    def set_models_aside(workspace: Workspace, evaluation: Evaluation) -> Evaluation:
+        workspace.cached(FOLD_MODELS_SHELF).put(key, evaluation.models)
+        return replace(evaluation, models=())
+
+    title = f"Training {recipe.method.title}"
+    return Task(title, RUNS_SHELF, key, evaluate, (corpus, recipe, split), saved=True, before_keeping=set_models_aside)
+
+
+def run_key(corpus: Corpus, recipe: Recipe, split: Split) -> str:
+    column = digest_texts(corpus.column(split.column)) if split.column else None
+    return f"{corpus.text_digest}-{digest(corpus.labels.digest, recipe.digest, asdict(split), column)}"
+
+
+def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
+    """The runs on these texts by key, oldest first. Some may have been made with other labels."""
+    shelf = workspace.saved(RUNS_SHELF)
+    return {key: shelf.get(key) for key in shelf.keys(corpus.text_digest)}
+
+
+def refit(corpus: Corpus, run: Evaluation) -> SavedModel:
+    """A run's recipe on every labelled row, carrying the run's held-out scores."""
+    return train_final_model(corpus, run.recipe, scores(run))

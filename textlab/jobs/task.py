@@ -1,0 +1,38 @@
+"""A piece of work, and where its result goes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from textlab.workspace.shelf import Shelf
+from textlab.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Supply:
+    """A large argument. It is loaded and sent only if the worker does not have its key already."""
+
+    key: str
+    load: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    shelf: str
+    """Names the kind of result, and the shelf that it is kept on."""
+    key: str
+    """A digest of everything that the result depends on."""
+    function: Callable[..., Any]
+    """An engine function. Its arguments and result travel through Dask, so they are values, never paths."""
+    arguments: tuple[Any, ...] = ()
+    """A Corpus or a Supply among them is sent to each worker once."""
+    supplies: tuple[Supply, ...] = ()
+    """Put in the worker's cache under their keys, for steps that look them up there."""
+    saved: bool = False
+    """Keep the result until the user removes it, rather than in the cache."""
+    before_keeping: Callable[[Workspace, Any], Any] | None = None
+    """Runs in the app on the result; what it returns is kept."""
+
+    def shelf_in(self, workspace: Workspace) -> Shelf:
+        return workspace.saved(self.shelf) if self.saved else workspace.cached(self.shelf)

@@ -1,0 +1,47 @@
+"""Padded batches of sequences of similar length."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import torch
+
+from textlab.core import Ints, Tokens
+
+PADDING = 0
+UNKNOWN = 1
+RESERVED_IDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    ids: Ints
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def of(cls, tokens: Tokens, vocabulary: pl.Series, max_length: int) -> "Sequences":
+        """Word i of `vocabulary` gets id i + RESERVED_IDS; any other word is UNKNOWN."""
+        ids = np.append(tokens.ids_in(vocabulary) + RESERVED_IDS, PADDING)
+        return cls(ids, tokens.offsets[:-1], np.minimum(tokens.lengths, max_length))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def take(self, positions: Ints) -> "Sequences":
+        return Sequences(self.ids, self.starts[positions], self.lengths[positions])
+
+    def padded(self, positions: Ints, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+        """Ids and lengths. An empty document counts as one PADDING."""
+        lengths = self.lengths[positions]
+        steps = np.arange(max(lengths.max(), 1))
+        ids = self.ids[np.where(steps < lengths[:, None], self.starts[positions, None] + steps, -1)]
+        return torch.from_numpy(ids).long().to(device), torch.from_numpy(np.maximum(lengths, 1)).to(device)
+
+
+def similar_length_batches(lengths: Ints, size: int, random: np.random.Generator | None = None) -> list[Ints]:
+    """Positions, batch by batch. With `random`, lengths are blurred and batches shuffled, so each epoch differs."""
+    blurred = lengths if random is None else (lengths + 2) * random.uniform(0.7, 1.3, len(lengths))
+    order = np.argsort(blurred, kind="stable")
+    batches: list[Ints] = [order[start : start + size] for start in range(0, len(order), size)]
+    return batches if random is None else [batches[place] for place in random.permutation(len(batches))]

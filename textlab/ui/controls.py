@@ -1,0 +1,54 @@
+"""Widgets whose values live in the workspace, so that they outlast a page switch, a refresh and a restart."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from textlab.ui import session
+
+T = TypeVar("T")
+
+
+def remembered(widget: Callable[..., Any], label: str, key: str, default: Any, **options: Any) -> Any:
+    """Any input widget with a JSON value, such as `remembered(st.toggle, "Stem", "stem", False)`.
+
+    Name keys "page.thing". A stored number outside `min_value` and `max_value` is brought within them.
+    """
+    value = session.workspace().settings.get(key, default)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        value = min(max(value, options.get("min_value", value)), options.get("max_value", value))
+    return _draw(widget, label, key, tuple(value) if isinstance(default, tuple) else value, options)
+
+
+def choice(
+    label: str, key: str, choices: Sequence[T], default: T | None = None, widget: Any = st.selectbox, **options: Any
+) -> T:
+    """One of `choices`: `default`, or the first, if the stored one is not among them.
+
+    Only a selectbox shows its choices literally; use no other widget for users' labels or columns.
+    """
+    fallback = default if default in choices else choices[0]
+    value = session.workspace().settings.get(key, fallback)
+    if widget in (st.segmented_control, st.pills):
+        options["required"] = True
+    return _draw(widget, label, key, value if value in choices else fallback, {"options": choices, **options})
+
+
+def choices(label: str, key: str, among: Sequence[T], default: Sequence[T] = (), **options: Any) -> list[T]:
+    value = [item for item in session.workspace().settings.get(key, default) if item in among]
+    return _draw(st.multiselect, label, key, value, {"options": among, **options})
+
+
+def view(key: str, names: Sequence[str]) -> str:
+    """Tabs of which only the open one is computed, and which stay as they were left."""
+    return choice("View", key, names, widget=st.segmented_control, label_visibility="collapsed")
+
+
+def _draw(widget: Callable[..., Any], label: str, key: str, value: Any, options: dict[str, Any]) -> Any:
+    def store() -> None:
+        session.workspace().settings.set(key, st.session_state[key])
+
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return widget(label, key=key, on_change=store, **options)

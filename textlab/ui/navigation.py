@@ -1,0 +1,31 @@
+"""The pages, and links between them."""
+
+import streamlit as st
+
+from textlab.core.app_files import APP_FOLDER
+
+MENU = {
+    "Prepare": ("corpus", "preprocess"),
+    "Explore": ("terms", "embeddings", "map", "clusters"),
+    "Model": ("train", "evaluate", "predict"),
+}
+_ICONS = {
+    "corpus": "library_books",
+    "preprocess": "tune",
+    "terms": "bar_chart",
+    "embeddings": "hub",
+    "map": "scatter_plot",
+    "clusters": "bubble_chart",
+    "train": "model_training",
+    "evaluate": "fact_check",
+    "predict": "label",
+}
+
+
+def page(name: str) -> st.Page:
+    path = APP_FOLDER / "pages" / f"{name}.py"
+    return st.Page(path, title=name.capitalize(), icon=f":material/{_ICONS[name]}:", default=name == "corpus")
+
+
+def link(name: str, label: str) -> None:
+    st.page_link(page(name), label=label, icon=":material/arrow_forward:", icon_position="right")

@@ -1,0 +1,159 @@
+"""Values to JSON and data-only attachments, and back. Nothing is pickled.
+
+A model's own steps are never named by the file: the catalog builds them from the recipe, and the
+file only supplies their fitted attributes, those whose names end in "_".
+"""
+
+import dataclasses
+import io
+import pkgutil
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from textlab import catalog
+from textlab.core import Join, Kind, Model, Recipe, Step, Steps
+from textlab.core.digest import digest
+from textlab.core.model import Fitted, FittedJoin, FittedStep, fitted_steps
+from textlab.workspace.stored_types import RECORDS, SCIKIT_LEARN_PARTS
+
+_RECORD_NAMES = {place: name for name, place in RECORDS.items()}
+
+
+class Encoder:
+    def __init__(self, attach: Callable[[str, bytes], str]) -> None:
+        """`attach(extension, content)` keeps an attachment and gives its name."""
+        self._attach = attach
+
+    def encode(self, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if value is None or isinstance(value, bool | int | float | str):
+            return value
+        if isinstance(value, list):
+            return [self.encode(item) for item in value]
+        tag, content = self._tagged(value)
+        return {tag: content}
+
+    def _tagged(self, value: Any) -> tuple[str, Any]:
+        buffer = io.BytesIO()
+        match value:
+            case tuple():
+                return "tuple", self.encode(list(value))
+            case dict():
+                return "dict", [[self.encode(key), self.encode(item)] for key, item in value.items()]
+            case bytes():
+                return "bytes", self._attach("bin", value)
+            case np.ndarray():
+                np.save(buffer, value, allow_pickle=False)
+                return "array", self._attach("npy", buffer.getvalue())
+            case pl.Series():
+                return "column", self.encode(value.to_frame())
+            case pl.DataFrame():
+                value.write_parquet(buffer, compression="lz4", statistics=False)
+                return "table", self._attach("parquet", buffer.getvalue())
+            case Recipe():
+                return "recipe", value.to_json()
+            case Model():
+                states = [self._state(part.estimator) for part in fitted_steps(value.fitted)]
+                return "model", {"recipe": value.recipe.to_json(), "classes": value.classes, "states": states}
+        if sparse.issparse(value):
+            matrix = value.tocsr()
+            return "sparse", self.encode([matrix.data, matrix.indices, matrix.indptr, matrix.shape])
+        if _from_scikit_learn(value):
+            import skops.io
+
+            return "scikit-learn", self._attach("skops", skops.io.dumps(value))
+        place = f"{type(value).__module__}:{type(value).__qualname__}"
+        if place not in _RECORD_NAMES:
+            raise TypeError(f"{place} cannot be stored; make it a dataclass and list it in stored_types.RECORDS.")
+        fields = {field.name: self.encode(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        return "record", [_RECORD_NAMES[place], fields]
+
+    def _state(self, estimator: Any) -> Any:
+        if _from_scikit_learn(estimator):
+            return self.encode(estimator)
+        return self.encode({name: value for name, value in vars(estimator).items() if _is_fitted_attribute(name)})
+
+
+class Decoder:
+    def __init__(self, attachment: Callable[[str], bytes], file_digest: str) -> None:
+        self._attachment = attachment
+        self._file_digest = file_digest
+
+    def decode(self, data: Any) -> Any:
+        if isinstance(data, list):
+            return [self.decode(item) for item in data]
+        if not isinstance(data, dict):
+            return data
+        ((tag, content),) = data.items()
+        match tag:
+            case "tuple":
+                return tuple(self.decode(content))
+            case "dict":
+                return dict(self.decode(content))
+            case "bytes":
+                return self._attachment(content)
+            case "array":
+                return np.lib.format.read_array(io.BytesIO(self._attachment(content)), allow_pickle=False)
+            case "column":
+                return self.decode(content).to_series()
+            case "table":
+                return pl.read_parquet(io.BytesIO(self._attachment(content)))
+            case "recipe":
+                return catalog.recipe_from_json(content)
+            case "model":
+                return self._model(content)
+            case "sparse":
+                *parts, shape = self.decode(content)
+                matrix = sparse.csr_matrix(tuple(parts), shape=shape)
+                matrix.check_format(full_check=True)
+                return matrix
+            case "scikit-learn":
+                import skops.io
+
+                return skops.io.loads(self._attachment(content), trusted=SCIKIT_LEARN_PARTS)
+            case "record":
+                name, fields = content
+                return pkgutil.resolve_name(RECORDS[name])(**{key: self.decode(item) for key, item in fields.items()})
+        raise ValueError(f"unknown kind of value: {tag}")
+
+    def _model(self, content: dict[str, Any]) -> Model:
+        recipe = catalog.recipe_from_json(content["recipe"])
+        states = enumerate(content["states"])
+        # Cache keys come from the file's bytes, so that no file can pose as another model.
+        model_key = digest(self._file_digest, content)
+
+        def restore_step(step: Step) -> FittedStep:
+            place, state = next(states)
+            key = digest(model_key, place) if step.method.learns else digest(step.to_json())
+            return FittedStep(step, _restored(step.estimator(recipe.seed), self.decode(state), step), key)
+
+        def restore(steps: Steps) -> Fitted:
+            return tuple(
+                FittedJoin(tuple(map(restore, step.branches))) if isinstance(step, Join) else restore_step(step)
+                for step in steps
+            )
+
+        steps = recipe.steps[-1:] if Kind.SOURCE in recipe.method.takes else recipe.steps
+        return Model(recipe, restore(steps), tuple(str(name) for name in content["classes"]))
+
+
+def _restored(estimator: Any, state: Any, step: Step) -> Any:
+    if _from_scikit_learn(estimator) and type(state) is type(estimator):
+        return state
+    if not all(map(_is_fitted_attribute, state)) or (state and not step.method.learns):
+        raise ValueError(f"unexpected state for {step.method.name}")
+    vars(estimator).update(state)
+    return estimator
+
+
+def _from_scikit_learn(value: object) -> bool:
+    return type(value).__module__.startswith("sklearn.")
+
+
+def _is_fitted_attribute(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("_")

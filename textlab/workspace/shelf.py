@@ -1,0 +1,62 @@
+"""A folder of values, one file a key."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from textlab.core import cache
+from textlab.workspace.archive import read_archive, write_archive
+from textlab.workspace.files import replacing
+
+SUFFIX = ".textlab"
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __contains__(self, key: str) -> bool:
+        return self._path(key).exists()
+
+    def get(self, key: str) -> Any:
+        """The value, or None. It is shared, so never modify it."""
+        path = self._path(key)
+        if not path.exists():
+            return None
+        return cache.memo(self.version(key), lambda: read_archive(path, path.name))
+
+    def put(self, key: str, value: Any) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with replacing(self._path(key)) as file:
+            write_archive(file, value)
+        cache.remember(self.version(key), (value, ()))
+
+    def version(self, key: str) -> str:
+        """Names the file as it is now, for caches."""
+        path = self._path(key)
+        status = path.stat()
+        return f"{path}@{status.st_mtime_ns}.{status.st_ino}"
+
+    def remove(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def keys(self, prefix: str = "") -> list[str]:
+        """Oldest first."""
+        return [path.stem for path, _ in oldest_first(self._folder.glob(f"{prefix}*{SUFFIX}"))]
+
+    def _path(self, key: str) -> Path:
+        if not re.fullmatch(r"[a-z0-9-]+", key):
+            raise ValueError(f"A key is a digest or a plain word, not {key!r}.")
+        return self._folder / f"{key}{SUFFIX}"
+
+
+def oldest_first(paths: Iterable[Path]) -> list[tuple[Path, int]]:
+    """Files with their sizes."""
+    found = []
+    for path in paths:
+        with suppress(FileNotFoundError):  # Another thread may be tidying up.
+            status = path.stat()
+            found.append((status.st_mtime_ns, path, status.st_size))
+    return [(path, size) for _, path, size in sorted(found)]

@@ -1,0 +1,60 @@
+"""One person's folder: settings, saved work, and a cache of what can be made again."""
+
+import hashlib
+import threading
+from pathlib import Path
+
+from textlab.core import Corpus
+from textlab.core.home import home_folder
+from textlab.workspace.settings import StoredSettings
+from textlab.workspace.shelf import SUFFIX, Shelf, oldest_first
+
+CACHE_LIMIT_BYTES = 4 * 2**30
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.settings = StoredSettings(folder / "settings.json")
+        self._corpus: Corpus | None = None
+
+    def saved(self, name: str) -> Shelf:
+        """A shelf that only the user empties."""
+        return Shelf(self.folder / "saved" / name)
+
+    def cached(self, name: str) -> Shelf:
+        """A shelf whose oldest files go when the cache is full."""
+        return Shelf(self.folder / "cache" / name)
+
+    @property
+    def corpus(self) -> Corpus | None:
+        if self._corpus is None:
+            self._corpus = self.saved("corpus").get("current")
+        return self._corpus
+
+    def load_corpus(self, corpus: Corpus) -> None:
+        self.saved("corpus").put("current", corpus)
+        self._corpus = corpus
+
+    def trim_cache(self, limit_bytes: int = CACHE_LIMIT_BYTES) -> None:
+        files = oldest_first((self.folder / "cache").glob(f"*/*{SUFFIX}"))
+        excess = sum(size for _, size in files) - limit_bytes
+        for path, size in files[:-1]:
+            if excess <= 0:
+                break
+            path.unlink(missing_ok=True)
+            excess -= size
+
+
+_open: dict[Path, Workspace] = {}
+_opening = threading.Lock()
+
+
+def workspace_of(secret: str) -> Workspace:
+    """The workspace that a cookie's secret opens. The folder's name does not reveal the secret."""
+    folder = home_folder() / "workspaces" / hashlib.sha256(secret.encode()).hexdigest()[:32]
+    with _opening:
+        if folder not in _open:
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _open[folder] = Workspace(folder)
+        return _open[folder]
