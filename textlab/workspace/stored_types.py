@@ -4,10 +4,18 @@ RECORDS: dict[str, str] = {
     # Name in files: the dataclass, which is imported only when needed.
     "Corpus": "textlab.core.corpus:Corpus",
     "Evaluation": "textlab.evaluate.evaluation:Evaluation",
+    "Health": "textlab.corpus.health:Health",
+    "HealthFinding": "textlab.corpus.health:Finding",
+    "ImportAttempt": "textlab.corpus.importing:Attempt",
+    "ImportFound": "textlab.corpus.table:Found",
+    "ImportOrigin": "textlab.corpus.importing:Origin",
     "Labels": "textlab.core.labels:Labels",
     "SavedModel": "textlab.workspace.model_file:SavedModel",
+    "SkippedFile": "textlab.corpus.inputs:SkippedFile",
     "Split": "textlab.evaluate.splits:Split",
+    "Subset": "textlab.corpus.subset:Subset",
     "Tokens": "textlab.core.tokens:Tokens",
+    "Upload": "textlab.corpus.importing:Upload",
 }
 
 SCIKIT_LEARN_PARTS: list[str] = [

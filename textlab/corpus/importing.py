@@ -1,0 +1,88 @@
+"""An import that can be revised: the files as given, and how a corpus was made from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any
+
+from textlab.core.corpus import Corpus
+from textlab.core.digest import digest
+from textlab.core.errors import InputError
+from textlab.core.progress import report, span
+from textlab.corpus import limits
+from textlab.corpus.assembling import assemble
+from textlab.corpus.inputs import InputFile, ReadOptions, SkippedFile
+from textlab.corpus.reading import corpus_name, read_table
+from textlab.corpus.subset import Subset
+from textlab.corpus.table import Found, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """Files in one piece, since a folder can hold a great many."""
+
+    name: str
+    credit: str
+    file_names: tuple[str, ...]
+    sizes: tuple[int, ...]
+    content: bytes
+
+    @classmethod
+    def of(cls, files: Sequence[InputFile], name: str = "", credit: str = "") -> "Upload":
+        sizes = tuple(len(file.content) for file in files)
+        limits.check_upload(sum(sizes))
+        content = b"".join(file.content for file in files)
+        return cls(name or corpus_name(files), credit, tuple(file.name for file in files), sizes, content)
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.name, self.credit, self.file_names, self.sizes, self.content)
+
+    def files(self) -> list[InputFile]:
+        bounds = pairwise(accumulate(self.sizes, initial=0))
+        return [InputFile(name, self.content[a:b]) for name, (a, b) in zip(self.file_names, bounds, strict=True)]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a corpus came about."""
+
+    upload_key: str = ""
+    """Empty if the files are not at hand."""
+    overrides: dict[str, Any] = field(default_factory=dict)
+    """The fields of ReadOptions that the user set."""
+    found: Found | None = None
+    columns: tuple[str, ...] = ()
+    skipped: tuple[SkippedFile, ...] = ()
+    table_notices: tuple[str, ...] = ()
+    subset: Subset = field(default_factory=Subset)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A failed one still says what was found, so that the user can correct it."""
+
+    origin: Origin
+    corpus: Corpus | None = None
+    problem: str = ""
+
+
+def attempt_import(upload: Upload, overrides: dict[str, Any]) -> Attempt:
+    origin, options = Origin(upload.key, overrides), ReadOptions(**overrides)
+    try:
+        report(0.05, "Reading")
+        with span(0.05, 0.8):
+            table = read_table(upload.files(), options)
+        columns = tuple(table.frame.columns)
+        origin = replace(origin, found=table.found, columns=columns, skipped=table.skipped, table_notices=table.notices)
+        report(0.8, "Finding the text and the labels")
+        return Attempt(origin, assemble(upload.name, table, options, upload.credit))
+    except InputError as error:
+        return Attempt(origin, problem=str(error))
+
+
+def with_other_columns(whole: Corpus, origin: Origin, options: ReadOptions) -> Corpus:
+    """The same table under another text, label or language. The files need not be read again."""
+    table = Table(whole.table.fill_null(""), origin.found or Found(""), origin.table_notices, origin.skipped)
+    return replace(assemble(whole.name, table, options, whole.credit), rows=whole.rows)
