@@ -1,4 +1,11 @@
 from textlab.ui import layout
+from textlab.ui.preprocess.results import results
+from textlab.ui.preprocess.steps_panel import steps_panel
 
-layout.header("Preprocess", "")
-layout.require_corpus()
+layout.header("Preprocess", "Choose how text becomes tokens. What you set here applies on every page.")
+corpus = layout.require_corpus()
+settings, result = layout.settings_and_result()
+with settings:
+    steps_panel()
+with result:
+    results(corpus)

@@ -26,7 +26,7 @@ class Size:
 
 @dataclass(frozen=True)
 class Effect:
-    step: Step
+    title: str
     after: Size
     """After a cleaner: what the tokeniser would make of the text so far."""
     changed: Ints
@@ -48,7 +48,8 @@ class Effects:
         return self.steps[-1].after
 
 
-def measure_effects(preparation: Steps, documents: Documents) -> Effects:
+def measure_effects(corpus: Corpus, preparation: Steps) -> Effects:
+    documents = corpus.documents
     steps, cleaners = steps_of(preparation), len(cleaners_of(preparation))
     outputs: list[Any] = [documents.texts]
     for place, step in enumerate(steps):
@@ -59,18 +60,18 @@ def measure_effects(preparation: Steps, documents: Documents) -> Effects:
     tokenised: Tokens = outputs[cleaners + 1]
     with span(0.85, 1):
         raw, effects = _cleaners_effects(steps[:cleaners], outputs, steps[cleaners], tokenised)
-    effects.append(Effect(steps[cleaners], Size.of(tokenised), np.zeros(0, np.int64)))
+    effects.append(Effect(TOKENISE.title, Size.of(tokenised), np.zeros(0, np.int64)))
     corrections = pl.DataFrame(schema={"typed": pl.String, "corrected": pl.String, "times": pl.UInt32})
     for place in range(cleaners + 1, len(steps)):
         before, after = outputs[place], outputs[place + 1]
         if not is_idle(steps[place]):
-            effects.append(Effect(steps[place], Size.of(after), _changed_documents(before, after)))
+            effects.append(Effect(steps[place].method.title, Size.of(after), _changed_documents(before, after)))
         if steps[place].method == SPELLING:
             corrections = _corrections(before, after)
     return Effects(raw, tuple(effects), np.flatnonzero(outputs[-1].lengths == 0), corrections)
 
 
-def effects_seconds(preparation: Steps, corpus: Corpus) -> float:
+def effects_seconds(corpus: Corpus, preparation: Steps) -> float:
     """A rough running time: the documents that a cleaner changes are tokenised once more."""
     steps = steps_of(preparation)
     tokenising = Recipe(tuple(step for step in steps if step.method == TOKENISE)).estimated_seconds(corpus)
@@ -90,7 +91,7 @@ def _cleaners_effects(
     effects: list[Effect] = []
     for place in reversed(range(len(cleaners))):
         changed = (texts[place] != texts[place + 1]).arg_true().to_numpy()
-        effects.insert(0, Effect(cleaners[place], Size.of(tokens), changed))
+        effects.insert(0, Effect(cleaners[place].method.title, Size.of(tokens), changed))
         if len(changed):
             with span(1 - (place + 1) / len(cleaners), 1 - place / len(cleaners)):
                 earlier = tokens_of((tokeniser,), Documents.of(texts[place].gather(changed)))

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import polars as pl
+
 from textlab.core import Documents, Kind, Method, Recipe, Step, Steps, Tokens, fit_transform
-from textlab.preprocess.methods import METHODS
+from textlab.preprocess.methods import METHODS, STOP_WORDS
 
 
 def steps_of(preparation: Steps) -> list[Step]:
@@ -31,6 +33,25 @@ def with_step(preparation: Steps, step: Step) -> Steps:
 
 def without(preparation: Steps, method: Method) -> Steps:
     return tuple(step for step in steps_of(preparation) if step.method != method)
+
+
+def is_on(preparation: Steps, method: Method) -> bool:
+    step = step_for(preparation, method)
+    return step is not None and not is_idle(step)
+
+
+def switched(preparation: Steps, step: Step, on: bool) -> Steps:
+    """With the step on or off. The user's own stop lists stay, for the Explore pages."""
+    if step.method == STOP_WORDS:
+        step = step.updated(exploring_only=not on)
+        on = on or step != STOP_WORDS.step(exploring_only=True)
+    return with_step(preparation, step) if on else without(preparation, step.method)
+
+
+def check_step(step: Step) -> None:
+    """Raises the InputError of a bad pattern or table now, before the step is kept."""
+    nothing = pl.Series([""]) if Kind.TEXT in step.method.takes else Tokens.from_lists([])
+    step.estimator(0).transform(nothing)
 
 
 def moved(preparation: Steps, method: Method, by: int) -> Steps | None:

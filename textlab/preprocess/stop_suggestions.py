@@ -3,13 +3,24 @@
 import numpy as np
 import polars as pl
 
-from textlab.core import Tokens
+from textlab.core import Corpus, Steps, Tokens
+from textlab.preprocess.methods import LEMMATISE, STEM, for_exploring
+from textlab.preprocess.preparation import tokens_of, without
 
 _SAMPLED_DOCUMENTS = 20_000
 _CANDIDATES = 150
 _CONTEXT_WORDS = 1000
 _LEAST_DOCUMENTS = 5
 _MIXED_IN = 0.05
+
+
+def before_stemming(preparation: Steps) -> Steps:
+    """The steps that leave whole words which are on no list yet."""
+    return without(without(for_exploring(preparation), STEM), LEMMATISE)
+
+
+def suggest_for_corpus(corpus: Corpus, preparation: Steps) -> pl.DataFrame:
+    return suggest_stop_words(tokens_of(preparation, corpus.documents))
 
 
 def suggest_stop_words(tokens: Tokens, count: int = 30) -> pl.DataFrame:

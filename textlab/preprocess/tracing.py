@@ -8,7 +8,9 @@ from typing import Any, Literal
 import polars as pl
 
 from textlab.core import Kind, Step, Steps, Tokens
-from textlab.preprocess.preparation import is_idle, steps_of
+from textlab.preprocess.methods import SPELLING
+from textlab.preprocess.preparation import is_idle, is_on, steps_of
+from textlab.preprocess.scripts import HANGUL
 
 TRACED_CHARACTERS = 5000
 _TEXT_UNIT = re.compile(r"[A-Za-z0-9']+[ \t]*|\S[ \t]*|\s+")
@@ -55,6 +57,11 @@ def trace(preparation: Steps, text: str) -> list[Change]:
             pieces = [(word, "kept") for word in value.words(0)]
         changes.append(Change(step, pieces))
     return changes
+
+
+def needs_model(preparation: Steps, text: str) -> bool:
+    """Whether tracing loads a model that takes seconds and hundreds of megabytes."""
+    return is_on(preparation, SPELLING) or re.search(HANGUL, text[:TRACED_CHARACTERS]) is not None
 
 
 def _text_pieces(before: str, after: str) -> list[Piece]:

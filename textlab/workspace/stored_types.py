@@ -3,6 +3,10 @@
 RECORDS: dict[str, str] = {
     # Name in files: the dataclass, which is imported only when needed.
     "Corpus": "textlab.core.corpus:Corpus",
+    "Ablation": "textlab.preprocess.ablation:Ablation",
+    "Effect": "textlab.preprocess.effects:Effect",
+    "Effects": "textlab.preprocess.effects:Effects",
+    "Size": "textlab.preprocess.effects:Size",
     "Evaluation": "textlab.evaluate.evaluation:Evaluation",
     "Health": "textlab.corpus.health:Health",
     "HealthFinding": "textlab.corpus.health:Finding",

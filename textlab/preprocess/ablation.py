@@ -1,0 +1,117 @@
+"""“Does this help?”: a quick cross-validated accuracy with and without each step."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+import polars as pl
+
+from textlab.classify.methods import LINEAR_SVM
+from textlab.core import Corpus, Ints, Mask, Recipe, Result, Step, Steps
+from textlab.core.progress import collecting_notices, notice, span
+from textlab.evaluate.evaluation import evaluate
+from textlab.evaluate.splits import Split, copy_groups, split_column_of, stratified_holdout, usable_rows
+from textlab.preprocess.methods import TOKENISE
+from textlab.preprocess.preparation import is_on, switched, tokens_of, with_step
+
+FOLDS = 3
+MOST_ROWS = 4000
+MOST_CHARACTERS = 3_000_000
+_LEAST_ROWS = 200
+_Z_95 = 1.96
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ablation(Result):
+    rows: int
+    accuracy: float
+    """With the present settings."""
+    margin: float
+    """Half the width of the 95% interval."""
+    table: pl.DataFrame
+    """One row a step: step, on, with, without, gain, margin (of the gain) and verdict."""
+
+
+def ablate(corpus: Corpus, preparation: Steps, steps: tuple[Step, ...], seed: int) -> Ablation:
+    """Flips each of `steps` alone. Every variant is tested on the same rows in the same folds."""
+    started = perf_counter()
+    with collecting_notices() as notices:
+        sample = corpus.take(_sampled(corpus, _training_rows(corpus, seed), seed))
+    with span(0, 1 / (len(steps) + 1), "The present settings"):
+        positions, present = _correct(sample, preparation, seed)
+    groups = copy_groups(sample.texts.gather(positions))
+    rows = []
+    for place, step in enumerate(steps, start=1):
+        on, variant = is_on(preparation, step.method), _flipped(preparation, step)
+        with span(place / (len(steps) + 1), (place + 1) / (len(steps) + 1), step.method.title):
+            unchanged = _same_tokens(sample, preparation, variant)
+            flipped = present if unchanged else _correct(sample, variant, seed)[1]
+        having, lacking = (present, flipped) if on else (flipped, present)
+        gain, margin = mean_and_margin(having.astype(float) - lacking, groups)
+        verdict = "Changes nothing" if unchanged else _verdict(gain, margin)
+        rows.append((step.method.title, on, float(having.mean()), float(lacking.mean()), gain, margin, verdict))
+    accuracy, margin = mean_and_margin(present.astype(float), groups)
+    return Ablation(
+        recipe=Recipe(preparation, seed),
+        text_digest=corpus.text_digest,
+        seconds=perf_counter() - started,
+        notices=tuple(notices),
+        rows=len(positions),
+        accuracy=accuracy,
+        margin=margin,
+        table=pl.DataFrame(rows, ["step", "on", "with", "without", "gain", "margin", "verdict"], orient="row"),
+    )
+
+
+def mean_and_margin(values: np.ndarray, groups: Ints) -> tuple[float, float]:
+    """The mean and its 95% margin, in which the copies of a text count as one observation."""
+    mean = values.mean()
+    deviations = np.bincount(groups, values - mean)
+    variance = (deviations**2).sum() * len(deviations) / max(len(deviations) - 1, 1) / len(values) ** 2
+    return float(mean), float(_Z_95 * np.sqrt(variance))
+
+
+def _training_rows(corpus: Corpus, seed: int) -> Ints:
+    """Choosing steps is tuning, so it leaves alone the rows on which Train will test."""
+    column = split_column_of(corpus)
+    split = Split("column", column=column) if column else Split.default_for(corpus, seed)
+    if split.kind == "folds":
+        return usable_rows(corpus)
+    notice(f"The test rows of {split.describe()} play no part, so they stay a fair test.")
+    return split.make_folds(corpus)[0].train
+
+
+def _sampled(corpus: Corpus, rows: Ints, seed: int) -> Ints:
+    texts = corpus.texts.gather(rows)
+    characters = int(texts.str.len_chars().cast(pl.Int64).sum())
+    share = max(min(MOST_ROWS / len(rows), MOST_CHARACTERS / characters), _LEAST_ROWS / len(rows))
+    if share >= 1:
+        return rows
+    chosen = rows[stratified_holdout(corpus.labels.codes[rows], copy_groups(texts), share, seed)]
+    notice(f"For speed, a sample of {len(chosen):,} of {len(rows):,} rows is used; all of them would score higher.")
+    return chosen
+
+
+def _flipped(preparation: Steps, step: Step) -> Steps:
+    if step.method == TOKENISE:
+        return with_step(preparation, TOKENISE.step(by="whitespace"))
+    return switched(preparation, step, not is_on(preparation, step.method))
+
+
+def _same_tokens(sample: Corpus, first: Steps, second: Steps) -> bool:
+    one, other = tokens_of(first, sample.documents), tokens_of(second, sample.documents)
+    same_arrays = np.array_equal(one.ids, other.ids) and np.array_equal(one.offsets, other.offsets)
+    return same_arrays and one.vocabulary.equals(other.vocabulary)
+
+
+def _correct(sample: Corpus, preparation: Steps, seed: int) -> tuple[Ints, Mask]:
+    """The tested rows, and whether each was labelled rightly."""
+    recipe = Recipe((*preparation, *LINEAR_SVM.chain()), seed)
+    evaluation = evaluate(sample, recipe, Split("folds", folds=FOLDS, seed=seed))
+    return evaluation.positions, evaluation.predicted == evaluation.truth.codes
+
+
+def _verdict(gain: float, margin: float) -> str:
+    if abs(gain) <= margin:
+        return "No clear difference"
+    return "Helps" if gain > 0 else "Hurts"

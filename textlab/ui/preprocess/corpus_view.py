@@ -1,0 +1,91 @@
+"""What the steps do to the whole corpus."""
+
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from textlab.core import Corpus, Recipe, Steps
+from textlab.preprocess.effects import Effects, effects_seconds, measure_effects
+from textlab.preprocess.methods import TOKENISE
+from textlab.ui import documents, messages
+from textlab.ui.preprocess import working
+from textlab.ui.preprocess.document_view import traced_document
+
+_MEANINGS = {
+    "Tokens": "Words and marks in the whole corpus.",
+    "Vocabulary": "Different tokens.",
+    "Empty documents": "Documents left without a token.",
+}
+
+
+def summary(corpus: Corpus, preparation: Steps) -> Effects | None:
+    """The corpus's three figures; None while their job runs."""
+    seconds = effects_seconds(corpus, preparation)
+    effects: Effects | None = working.on_corpus(
+        "Preprocessing", "effects", measure_effects, corpus, preparation, seconds
+    )
+    if effects is None:
+        return None
+    raw, final = effects.raw, effects.final
+    figures = (
+        (final.tokens, _relative(final.tokens, raw.tokens)),
+        (final.vocabulary, _relative(final.vocabulary, raw.vocabulary)),
+        (final.empty, f"{final.empty - raw.empty:+,} from the raw text" if final.empty != raw.empty else None),
+    )
+    for column, (title, meaning), (value, change) in zip(st.columns(3), _MEANINGS.items(), figures, strict=True):
+        column.metric(title, f"{value:,}", change, delta_color="off", help=meaning, border=True, height="stretch")
+    if not final.tokens:
+        culprit = next(effect.title for effect in effects.steps if not effect.after.tokens)
+        cause = "these tokeniser settings find nothing; change them" if not raw.tokens else f"switch off “{culprit}”"
+        messages.problem(f"Every document is empty after preprocessing: {cause}.")
+    return effects
+
+
+def corpus_view(corpus: Corpus, preparation: Steps, effects: Effects) -> None:
+    steps = effects.steps
+    sizes = [effects.raw, *(effect.after for effect in steps)]
+    table = pl.DataFrame(
+        {
+            "Step": ["Raw text", *(effect.title for effect in steps)],
+            "Tokens": [size.tokens for size in sizes],
+            "Vocabulary": [size.vocabulary for size in sizes],
+            "Changed": [0, *(len(effect.changed) for effect in steps)],
+            "Empty": [size.empty for size in sizes],
+        }
+    )
+    shown = table.with_row_index().filter(pl.col("Step") != TOKENISE.title)
+    event = st.dataframe(
+        shown.drop("index"),
+        key=f"effects-{Recipe(preparation).digest}",
+        hide_index=True,
+        height="content",
+        on_select="rerun",
+        selection_mode="single-row",
+        column_config={
+            "Tokens": _bars(table["Tokens"]),
+            "Vocabulary": _bars(table["Vocabulary"]),
+            "Changed": st.column_config.NumberColumn(format="%,d", help="Documents that the step changed."),
+            "Empty": st.column_config.NumberColumn(format="%,d", help=_MEANINGS["Empty documents"]),
+        },
+    )
+    messages.caption("The corpus after each step, as the tokeniser cuts it. Tick a step for the documents it changed.")
+    ticked = [shown["index"][row] for row in event["selection"]["rows"] if row]
+    if ticked:
+        title, positions = f"Changed by “{steps[ticked[0] - 1].title}”", steps[ticked[0] - 1].changed
+    elif len(effects.emptied):
+        title, positions = "Left without a token", effects.emptied
+    else:
+        return
+    messages.heading(title)
+    if (position := documents.document_list(corpus, positions, "preprocessed-documents")) is not None:
+        traced_document(corpus, position, preparation)
+
+
+def _bars(column: pl.Series) -> Any:
+    most = max(*column.to_list(), 1)
+    return st.column_config.ProgressColumn(format="%,d", max_value=most, help=_MEANINGS[column.name])
+
+
+def _relative(now: int, raw: int) -> str | None:
+    return f"{now / raw - 1:+.1%} from the raw text" if raw and abs(now / raw - 1) >= 0.0005 else None

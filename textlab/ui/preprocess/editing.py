@@ -1,0 +1,112 @@
+"""Widgets that edit the stored preparation itself, so that they always show what is in effect."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from textlab.core import InputError, Method, Param, Step
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+from textlab.preprocess.preparation import check_step, is_on, step_for, switched
+from textlab.ui import messages, session
+
+_LAST_SETTINGS = "preprocess.last."
+_PROBLEMS = "preprocess-problems"
+_CHOICE_TITLES = {
+    "auto": "Automatic",
+    "by/korean": "Korean morphemes",
+    "by/chinese": "Chinese words",
+    "NFC": "NFC",
+    "NFKC": "NFKC",
+}
+
+
+def current(method: Method) -> Step:
+    """The step in effect or, for one that is off, the settings that it last had."""
+    last = session.workspace().settings.get(_LAST_SETTINGS + method.id, {})
+    return step_for(session.preparation(), method) or method.step(**last)
+
+
+def is_active(method: Method) -> bool:
+    return is_on(session.preparation(), method)
+
+
+def update(method: Method, **settings: Any) -> None:
+    step = current(method).updated(**settings)
+    check_step(step)
+    _keep(step, is_active(method))
+
+
+def extend(method: Method, name: str, entries: Sequence[str]) -> None:
+    update(method, **{name: list(dict.fromkeys([*current(method).settings[name], *entries]))})
+
+
+def reset() -> None:
+    """Back to the default steps. The user's lists and tables wait for their steps to be switched on again."""
+    session.set_preparation(DEFAULT_PREPARATION)
+    st.session_state.pop(_PROBLEMS, None)
+
+
+def switch(method: Method) -> bool:
+    on = is_active(method)
+    _bound(st.toggle, method.title, f"step-{method.id}", on, lambda on: _keep(current(method), on), help=about(method))
+    return on
+
+
+def about(method: Method) -> str:
+    return f"{method.summary}\n\n**Good:** {method.strengths}\n\n**But:** {method.limits}".replace("&", "&amp;")
+
+
+def settings_inputs(method: Method, *names: str) -> None:
+    """Inputs for the named settings, or for all."""
+    step = current(method)
+    for param in map(method.param, names) if names else method.params:
+        _setting_input(method, param, step.settings[param.name])
+
+
+def choice_title(name: str, choice: str) -> str:
+    return _CHOICE_TITLES.get(f"{name}/{choice}") or _CHOICE_TITLES.get(choice) or choice.capitalize()
+
+
+def _setting_input(method: Method, param: Param, value: Any) -> None:
+    options: dict[str, Any] = {"help": param.help}
+    typed_lines = param.type is tuple and not param.choices
+    if param.choices:
+        options |= {"options": param.choices, "format_func": lambda choice: choice_title(param.name, choice)}
+        widget: Any = st.multiselect if param.type is tuple else st.selectbox
+        value = list(value) if param.type is tuple else value
+    elif typed_lines:
+        widget, value = st.text_area, "\n".join(value)
+        options |= {"placeholder": "One a line", "height": 220 if param.name == "table" else 110}
+    else:
+        widget = st.checkbox if param.type is bool else st.text_input
+
+    def store(entered: Any) -> None:
+        lines = [line.strip() for line in entered.splitlines() if line.strip()] if typed_lines else None
+        update(method, **{param.name: entered if lines is None else lines})
+
+    _bound(widget, param.title, f"step-{method.id}-{param.name}", value, store, **options)
+
+
+def _bound(widget: Any, label: str, key: str, value: Any, store: Callable[[Any], None], **options: Any) -> None:
+    """An entry that `store` refuses stays in its box, with the reason, and does not take effect."""
+    refused: dict[str, tuple[Any, str]] = st.session_state.setdefault(_PROBLEMS, {})
+
+    def changed() -> None:
+        try:
+            store(st.session_state[key])
+            refused.pop(key, None)
+        except InputError as error:
+            refused[key] = (st.session_state[key], f"Not applied. {error}")
+
+    shown, problem = refused.get(key, (value, ""))
+    if st.session_state.get(key) != shown:
+        st.session_state[key] = shown
+    widget(label, key=key, on_change=changed, **options)
+    if problem:
+        messages.problem(problem)
+
+
+def _keep(step: Step, on: bool) -> None:
+    session.workspace().settings.set(_LAST_SETTINGS + step.method.id, step.to_json()["settings"])
+    session.set_preparation(switched(session.preparation(), step, on))

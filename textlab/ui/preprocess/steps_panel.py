@@ -1,0 +1,71 @@
+"""The card of switches."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from textlab.core import Method
+from textlab.preprocess import methods as m
+from textlab.preprocess.preparation import is_idle, moved, steps_of
+from textlab.ui import messages, session
+from textlab.ui.preprocess import editing
+
+COMMON = (m.LOWERCASE, m.PUNCTUATION, m.STOP_WORDS, m.STEM)
+_CLEANERS = (m.UNICODE, m.HTML, m.URLS, m.EMAILS, m.NUMBERS, m.EMOJI, m.HEADERS, m.QUOTES, m.SIGNATURES, m.PATTERNS)
+_WORD_FORMS = (m.CONTRACTIONS, m.SLANG, m.SPELLING, m.LEMMATISE)
+
+
+def steps_panel() -> None:
+    with st.container(gap="xsmall"):
+        for method in COMMON:
+            editing.switch(method)
+    with st.container(gap="xsmall", key="step-groups"):
+        with st.expander("Clean up"):
+            _switches(_CLEANERS)
+        with st.expander("Tokenise"):
+            _tokeniser()
+        with st.expander("Word forms"):
+            _switches(_WORD_FORMS)
+            if editing.is_active(m.STEM):
+                st.markdown("**Stem**")
+                editing.settings_inputs(m.STEM)
+        with st.expander("Order"):
+            _order()
+    at_default = session.preparation() == m.DEFAULT_PREPARATION
+    st.button("Reset", icon=":material/restart_alt:", type="tertiary", on_click=editing.reset, disabled=at_default)
+
+
+def _switches(methods: Sequence[Method]) -> None:
+    with st.container(gap="xsmall"):
+        for method in methods:
+            if editing.switch(method) and method.params:
+                with st.container(gap="xsmall", key=f"settings-of-{method.id}"):
+                    editing.settings_inputs(method)
+
+
+def _tokeniser() -> None:
+    by = editing.current(m.TOKENISE).settings["by"]
+    editing.settings_inputs(m.TOKENISE, "by", *["pattern"] * (by == "pattern"), "dictionary")
+    if by in ("auto", "korean"):
+        editing.settings_inputs(m.TOKENISE, "korean_parts")
+    if editing.is_active(m.PUNCTUATION):
+        editing.settings_inputs(m.PUNCTUATION)
+
+
+def _order() -> None:
+    preparation = session.preparation()
+    with st.container(gap=None):
+        for step in steps_of(preparation):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+                st.text(step.method.title + " (exploring)" * is_idle(step), width="stretch")
+                for by, arrow, direction in ((-1, "↑", "Earlier"), (1, "↓", "Later")):
+                    reordered = moved(preparation, step.method, by)
+                    st.button(
+                        arrow,
+                        key=f"move-{step.method.id}-{direction.lower()}",
+                        type="tertiary",
+                        disabled=reordered is None,
+                        on_click=session.set_preparation,
+                        args=(reordered,),
+                    )
+    messages.caption("Steps on text stay above Tokenise, and steps on tokens below it.")

@@ -1,0 +1,109 @@
+"""Which words count as stop words."""
+
+import re
+
+import polars as pl
+import streamlit as st
+
+from textlab.core import Corpus, InputError, Recipe, Steps
+from textlab.core.digest import digest
+from textlab.corpus.decoding import decode
+from textlab.preprocess.methods import STOP_WORDS
+from textlab.preprocess.published_lists import CREDIT, PUBLISHED, fetch_list
+from textlab.preprocess.stop_suggestions import before_stemming, suggest_for_corpus
+from textlab.ui import messages
+from textlab.ui.preprocess import editing, working
+
+MOST_LIST_MEGABYTES = 1
+_UPLOADS = "stop-lists-uploaded"
+
+
+def stop_words_view(corpus: Corpus, preparation: Steps, ready: bool) -> None:
+    """Suggestions wait until the corpus is `ready`, so that it is not tokenised by two jobs at once."""
+    if not editing.is_active(STOP_WORDS):
+        messages.notices(["“Remove stop words” is off, so these lists apply on the Explore pages only."])
+    editing.settings_inputs(STOP_WORDS, "lists")
+    for column, name in zip(st.columns(2), ("added", "kept"), strict=True):
+        with column:
+            editing.settings_inputs(STOP_WORDS, name)
+    with st.expander("More lists: your own file; Baidu, HIT and Sichuan University for Chinese"):
+        _upload()
+        _published()
+    if not ready:
+        return
+    messages.heading("Suggested by this corpus")
+    steps = before_stemming(preparation)
+    seconds = Recipe(steps).estimated_seconds(corpus)
+    found = working.on_corpus("Looking for stop words", "suggestions", suggest_for_corpus, corpus, steps, seconds)
+    if found is not None:
+        _suggestions(found)
+
+
+def _upload() -> None:
+    uploads = st.session_state.get(_UPLOADS, 0)
+    label = "A text file, with words on lines or between commas"
+    file = st.file_uploader(label, ["txt", "csv"], key=f"stop-list-{uploads}", max_upload_size=MOST_LIST_MEGABYTES)
+    if file is None:
+        return
+    try:
+        if file.size > MOST_LIST_MEGABYTES * 2**20:
+            raise InputError(f"it is over {MOST_LIST_MEGABYTES} MB; check that it is the list and not the corpus")
+        entries = [entry.strip(' "') for entry in re.split(r"[\r\n\t,;，]", decode(file.getvalue())[0])]
+    except InputError as error:
+        messages.problem(f"“{file.name}” cannot be read: {error}.")
+        return
+    editing.extend(STOP_WORDS, "added", list(filter(None, entries)))
+    # A new key empties the uploader: the words now live under "Also remove".
+    st.session_state[_UPLOADS] = uploads + 1
+    st.rerun()
+
+
+def _published() -> None:
+    settings = editing.current(STOP_WORDS).settings
+    with st.container(horizontal=True):
+        clicked = [name for name in PUBLISHED if _list_button(name, len(settings[name]))]
+    messages.caption(f"These are downloaded only when you ask. {CREDIT}")
+    for name in clicked:
+        try:
+            with st.spinner("Downloading…"):
+                words = () if settings[name] else fetch_list(name, f"the {STOP_WORDS.param(name).title}")
+        except InputError as error:
+            messages.problem(error)
+            return
+        editing.update(STOP_WORDS, **{name: words})
+        st.rerun()
+
+
+def _list_button(name: str, words: int) -> bool:
+    title = STOP_WORDS.param(name).title
+    if words:
+        return st.button(
+            f"{title}: {words:,} words", f"list-{name}", "Click to stop using it.", icon=":material/check:"
+        )
+    return st.button(title, f"list-{name}", icon=":material/download:")
+
+
+def _suggestions(found: pl.DataFrame) -> None:
+    if found.is_empty():
+        messages.caption("No other word is common enough to suggest.")
+        return
+    messages.caption("Common words that keep no particular company. Tick those that say nothing about your topics.")
+    columns = st.column_config
+    event = st.dataframe(
+        found,
+        key=f"suggestions-{digest(found['word'].to_list())}",
+        hide_index=True,
+        height=min(38 + 35 * len(found), 283),
+        on_select="rerun",
+        column_config={
+            "word": "Word",
+            "share": columns.ProgressColumn("In documents", format="percent", max_value=1),
+            "topicality": columns.NumberColumn(
+                "Topicality",
+                format="%.3f",
+                help="How much its documents' words differ from the others', from 0 to 1. Low suggests a stop word.",
+            ),
+        },
+    )
+    ticked = [found["word"][row] for row in event["selection"]["rows"]]
+    st.button("Add to my stop words", disabled=not ticked, on_click=editing.extend, args=(STOP_WORDS, "added", ticked))
