@@ -1,4 +1,29 @@
-from textlab.ui import layout
+import streamlit as st
 
-layout.header("Corpus", "")
-layout.require_corpus()
+from textlab.ui import controls, layout, messages, session
+from textlab.ui.corpus import guesses, health, loading, overview, sources, status, subset
+
+workspace = session.workspace()
+if (corpus := workspace.corpus) is None:
+    layout.header("Corpus", "Welcome to TextLab. To explore, cluster and classify texts, first choose some.")
+    status.import_status()
+    sources.welcome()
+    st.stop()
+
+layout.header("Corpus", "The documents that every other page works on.")
+sources.another()
+status.import_status()
+whole, origin = loading.current(workspace, corpus)
+with st.container(border=True):
+    overview.headline(corpus)
+    guesses.column_choices(whole, origin)
+    messages.notices(corpus.notices)
+    guesses.skipped_files(origin)
+
+match controls.view("corpus.view", ("Overview", "Health", "Subset")):
+    case "Overview":
+        overview.overview(corpus)
+    case "Health":
+        health.health_report(corpus)
+    case "Subset":
+        subset.subset_panel(whole, origin)

@@ -68,20 +68,22 @@ def server(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("corpus_id", PUBLISHED)
-def test_a_public_corpus_is_downloaded_once_and_credited(corpus_id, server, monkeypatch, pairs):
+def test_a_public_corpus_is_downloaded_once_and_credited(corpus_id, server, pairs):
     listed = public.find_public(corpus_id)
     contents = zip(listed.remotes, PUBLISHED[corpus_id], strict=True)
     local = replace(listed, remotes=tuple(server.offer(remote.name, content) for remote, content in contents))
-    monkeypatch.setattr(public, "PUBLIC_CORPORA", (local,))
     assert not local.is_downloaded and not server.requests
     for _ in range(2):
-        corpus = public.load_public(corpus_id)
+        corpus = public.fetch_public(local)[1].corpus
         assert pairs(corpus) == EXPECTED[corpus_id]
     assert local.is_downloaded and len(server.requests) == len(local.remotes)
     assert listed.licence in corpus.credit
 
 
 def test_20_newsgroups_with_and_without_headers(server, monkeypatch, pairs):
+    def load(corpus_id):
+        return public.fetch_public(public.find_public(corpus_id))[1].corpus
+
     post = b"Subject: Orbit\n\n> an old line\nIt flies."
     content = io.BytesIO()
     with tarfile.open(fileobj=content, mode="w:gz") as archive:
@@ -94,13 +96,13 @@ def test_20_newsgroups_with_and_without_headers(server, monkeypatch, pairs):
     monkeypatch.setattr(_twenty_newsgroups, "ARCHIVE", local)
     server.files["hang up"] = True
     with pytest.raises(InputError, match="offline"):
-        public.load_public("20ng")
+        load("20ng")
     server.files["hang up"] = False
-    whole = public.load_public("20ng")
+    whole = load("20ng")
     assert pairs(whole) == [(post.decode(), "sci.space")] * 2
     assert whole.column("split").to_list() == ["train", "test"]
     assert public.find_public("20ng-stripped").is_downloaded
-    assert public.load_public("20ng-stripped").texts.to_list() == ["It flies."] * 2
+    assert load("20ng-stripped").texts.to_list() == ["It flies."] * 2
 
 
 def test_failures_are_plain_and_leave_no_file(server):

@@ -23,7 +23,7 @@ ENCODINGS = {
 
 # With DOS and mainframe code pages among the candidates, short Western texts are misread more often.
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
-_detect = partial(chardet.detect, encoding_era=_ERAS, compat_names=False, prefer_superset=True)
+_detect = partial(chardet.detect, encoding_era=_ERAS, compat_names=False, prefer_superset=False)
 
 
 def encoding_title(encoding: str) -> str:

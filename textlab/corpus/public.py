@@ -8,12 +8,12 @@ from pathlib import Path
 
 import polars as pl
 
-from textlab.core.corpus import Corpus
 from textlab.core.errors import unknown_choice
 from textlab.core.progress import span
 from textlab.corpus import public_formats
 from textlab.corpus.download import Remote, download, github_url
-from textlab.corpus.reading import InputFile, read_corpus
+from textlab.corpus.importing import Attempt, Upload, attempt_import
+from textlab.corpus.inputs import InputFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +60,7 @@ _NEWSGROUPS = PublicCorpus(
     id="20ng",
     title="20 Newsgroups",
     description="18,846 English Usenet posts in 20 groups, with their headers, split by date.",
-    authors="Collected by Ken Lang; fetched through scikit-learn",
+    authors="Ken Lang, through scikit-learn",
     licence="none stated",
     size="14 MB",
     build=partial(public_formats.newsgroups, remove=()),
@@ -126,7 +126,7 @@ PUBLIC_CORPORA = (
         title="THUCNews headlines",
         description="10,000 Chinese news headlines in 10 sections.",
         authors="THUNLP, Tsinghua University",
-        licence="THUNLP's own terms; check them before commercial use",
+        licence="see THUNLP's terms",
         size="0.6 MB",
         remotes=_on_github(
             "thucnews",
@@ -167,6 +167,7 @@ def find_public(corpus_id: str) -> PublicCorpus:
     raise unknown_choice("public corpus", corpus_id, (public.id for public in PUBLIC_CORPORA))
 
 
-def load_public(corpus_id: str) -> Corpus:
-    public = find_public(corpus_id)
-    return replace(read_corpus(public.files()), name=public.title, credit=public.credit)
+def fetch_public(public: PublicCorpus) -> tuple[Upload, Attempt]:
+    upload = Upload.of(public.files(), public.title, public.credit)
+    with span(0.95, 1):
+        return upload, attempt_import(upload, {})

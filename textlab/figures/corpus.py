@@ -8,7 +8,8 @@ from textlab.core.literal import for_chart, shortened
 from textlab.figures.theme import ACCENT, class_colour, themed
 
 HEIGHT = 290
-_ROW_HEIGHT = 24
+_ROW_HEIGHT = 23
+BARS_IN_VIEW = HEIGHT // _ROW_HEIGHT
 _BINS = 40
 
 
@@ -32,7 +33,7 @@ def class_sizes(labels: Labels) -> go.Figure:
     )
     figure = themed(go.Figure(trace), max(HEIGHT, _ROW_HEIGHT * len(bars)), bargap=0.3, dragmode=False)
     ticks = [for_chart(shortened(name, 32)) for name in names]
-    figure.update_yaxes(tickvals=places, ticktext=ticks, range=[max(len(bars), 5) - 0.5, -0.5], showgrid=False)
+    figure.update_yaxes(tickvals=places, ticktext=ticks, range=[max(len(bars), 3) - 0.5, -0.5], showgrid=False)
     return figure.update_xaxes(visible=False, range=[0, 1.18 * max(counts)])
 
 
@@ -52,7 +53,8 @@ def length_histogram(lengths: Ints) -> go.Figure:
     )
     figure = themed(go.Figure(trace), HEIGHT, bargap=0.12, dragmode=False)
     longer = f" (the last bar runs to {lengths.max():,})" if ends[-1] >= starts[-1] + width else ""
-    return figure.update_xaxes(title=f"Characters{longer}", showgrid=False).update_yaxes(title="Documents")
+    figure.update_yaxes(title="Documents", dtick=1 if counts.max() < 8 else None)
+    return figure.update_xaxes(title=f"Characters{longer}", showgrid=False)
 
 
 def _round_up(width: float) -> int:

@@ -1,0 +1,122 @@
+"""The ways to get a corpus: files, a folder, pasted text, a sample or a public corpus."""
+
+import streamlit as st
+
+from textlab.core import InputError
+from textlab.core.labels import natural_order
+from textlab.corpus.importing import Upload
+from textlab.corpus.inputs import InputFile
+from textlab.corpus.public import PUBLIC_CORPORA
+from textlab.corpus.samples import SAMPLES, Sample
+from textlab.ui import messages
+from textlab.ui.corpus import loading
+
+_ROUND = "corpus-sources-round"
+"""Part of the widgets' keys. Counting it up empties the uploaders, and frees their copy of the files."""
+
+
+def welcome() -> None:
+    own, samples = st.columns([1.35, 1], gap="medium")
+    with own.card("Bring your own texts", icon=":material/upload_file:"):
+        _own_texts()
+    with samples.card("Or start with a sample", icon=":material/rocket_launch:"):
+        _samples(first_is_primary=True)
+    with st.card("Public corpora", icon=":material/public:", caption="Downloaded only when you ask, then kept."):
+        _public()
+
+
+def another() -> None:
+    with st.expander("Load another corpus", icon=":material/upload_file:", key=f"another-{_round()}"):
+        own, samples, public = st.tabs(["Your own texts", "Samples", "Public corpora"])
+        with own:
+            _own_texts()
+        with samples:
+            _samples(first_is_primary=False)
+        with public:
+            _public()
+
+
+def _round() -> int:
+    return int(st.session_state.get(_ROUND, 0))
+
+
+def _next_round() -> None:
+    st.session_state[_ROUND] = _round() + 1
+
+
+def _own_texts() -> None:
+    way = st.segmented_control(
+        "Source", ["Files", "A folder", "Paste"], default="Files", required=True, label_visibility="collapsed"
+    )
+    key = f"upload-{way}-{_round()}"
+    if way == "Paste":
+        with st.form(f"form-{key}", border=False):
+            hint = "One document a line, or cells copied from a spreadsheet"
+            st.text_area("Texts", key=key, placeholder=hint, height=130, label_visibility="collapsed")
+            st.form_submit_button("Use these texts", type="primary", on_click=_load_pasted, args=(key,))
+        return
+    st.file_uploader(
+        way or "Files",
+        key=key,
+        accept_multiple_files="directory" if way == "A folder" else True,
+        on_change=_load_uploaded,
+        args=(key,),
+        label_visibility="collapsed",
+    )
+    if way == "A folder":
+        messages.caption("Each .txt, .md, .html, .docx or .pdf file is a document, and each subfolder a class.")
+    else:
+        messages.caption(
+            "Drop in a table with one document a row (CSV, Excel, JSON, Parquet), a text file with one a line, "
+            "documents (.txt, .md, .html, .docx, .pdf), or a zip with a folder for each class."
+        )
+    messages.caption("Labels are optional. The encoding, columns and language are worked out for you.")
+
+
+def _load_uploaded(key: str) -> None:
+    uploaded = sorted(st.session_state.get(key) or [], key=lambda file: natural_order(file.name))
+    if not uploaded or not key.endswith(f"-{_round()}"):
+        return
+    _next_round()
+    try:
+        loading.load(Upload.of([InputFile(file.name, file.getvalue()) for file in uploaded]))
+    except InputError as error:
+        loading.refuse(error)
+
+
+def _load_pasted(key: str) -> None:
+    text = st.session_state[key]
+    if not text.strip():
+        loading.refuse(InputError("The box is empty; paste some texts into it first."))
+        return
+    _next_round()
+    loading.load(Upload.of([InputFile("Pasted text", text.encode("utf-8-sig", "replace"))]))
+
+
+def _samples(first_is_primary: bool) -> None:
+    for place, sample in enumerate(SAMPLES):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"**{sample.title}**  \n:small[{sample.description}]", width="stretch")
+            kind = "primary" if first_is_primary and not place else "secondary"
+            st.button("Open", key=f"sample-{sample.id}", type=kind, on_click=_load_sample, args=(sample,))
+    messages.caption("The samples are model-written and model-labelled.")
+
+
+def _load_sample(sample: Sample) -> None:
+    _next_round()
+    loading.load(Upload.of(sample.files(), sample.title, sample.credit))
+
+
+def _public() -> None:
+    def load(place: int) -> None:
+        _next_round()
+        loading.load_public(PUBLIC_CORPORA[place])
+
+    grid = st.grid(min_column_width=270, border=True)
+    for place, public in enumerate(PUBLIC_CORPORA):
+        with grid.container(height="stretch", vertical_alignment="distribute"):
+            with st.container(gap="xxsmall"):
+                st.markdown(f"**{public.title}**  \n:small[{public.description}]")
+                messages.caption(public.credit)
+            label, icon = ("Open", None) if public.is_downloaded else (f"Download {public.size}", ":material/download:")
+            st.button(label, key=f"public-{public.id}", icon=icon, on_click=load, args=(place,))

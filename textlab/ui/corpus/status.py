@@ -1,0 +1,29 @@
+"""An import that is under way, or that failed and can be corrected."""
+
+import streamlit as st
+
+from textlab.corpus.importing import Attempt
+from textlab.jobs.board import State
+from textlab.ui import jobs, messages, session
+from textlab.ui.corpus import guesses, loading
+
+
+def import_status() -> None:
+    workspace = session.workspace()
+    for job in session.board().jobs_of(workspace, loading.JOB_SHELF):
+        if job.active:
+            jobs.progress_panel(job)
+        elif job.state is not State.DONE:
+            jobs.ending(job)
+            st.button("Dismiss", key=f"dismiss-{job.id}", type="tertiary", on_click=loading.dismiss)
+    if failed := loading.failure(workspace):
+        _failure(failed, loaded=workspace.corpus is not None)
+
+
+def _failure(attempt: Attempt, loaded: bool) -> None:
+    messages.problem(attempt.problem + (" The corpus below is still loaded." if loaded else ""))
+    with st.container(horizontal=True):
+        if attempt.origin.upload_key:
+            with st.popover("Read it another way", icon=":material/tune:", key=f"retry-{attempt.problem}"):
+                guesses.format_form(attempt.origin, "retry", with_columns=True)
+        st.button("Dismiss", type="tertiary", on_click=loading.dismiss)
