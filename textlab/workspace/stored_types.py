@@ -2,6 +2,7 @@
 
 RECORDS: dict[str, str] = {
     # Name in files: the dataclass, which is imported only when needed.
+    "Clustering": "textlab.cluster.result:Clustering",
     "Corpus": "textlab.core.corpus:Corpus",
     "Ablation": "textlab.preprocess.ablation:Ablation",
     "Effect": "textlab.preprocess.effects:Effect",
