@@ -1,0 +1,1 @@
+"""Fewer dimensions: the methods, and the maps made with them."""

@@ -1,5 +1,5 @@
 """Ways to reduce the number of dimensions."""
 
-from textlab.core import Method
+from textlab.reduce.linear_methods import DISCRIMINANT, ICA, LSA, NMF, PCA
 
-METHODS: tuple[Method, ...] = ()
+METHODS = (PCA, LSA, NMF, ICA, DISCRIMINANT)
