@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.support.pages", "tests.support.browser"]
+pytest_plugins = ["tests.support.pages", "tests.support.browser", "tests.support.encoder"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -5,6 +5,7 @@ from typing import Any
 from textlab.classify import methods as classify
 from textlab.cluster import methods as cluster
 from textlab.core import MATRIX, Kind, Method, Recipe, Stage, Step, Steps, unknown_choice
+from textlab.embeddings import methods as embeddings
 from textlab.preprocess import methods as preprocess
 from textlab.reduce import methods as reduce
 from textlab.terms import methods as terms
@@ -12,6 +13,7 @@ from textlab.terms import methods as terms
 METHODS: tuple[Method, ...] = (
     *preprocess.METHODS,
     *terms.METHODS,
+    *embeddings.METHODS,
     *reduce.METHODS,
     *cluster.METHODS,
     *classify.METHODS,

@@ -21,6 +21,7 @@ RECORDS: dict[str, str] = {
     "Subset": "textlab.corpus.subset:Subset",
     "Tokens": "textlab.core.tokens:Tokens",
     "Upload": "textlab.corpus.importing:Upload",
+    "WordVectors": "textlab.embeddings.vectors:WordVectors",
 }
 
 SCIKIT_LEARN_PARTS: list[str] = [

@@ -1,0 +1,62 @@
+"""A tiny encoder with random weights, standing in for the offered ones, so that no test needs the network."""
+
+import json
+import string
+
+import numpy as np
+import pytest
+
+from tests.support.corpora import SHARED_WORDS, TOPIC_WORDS
+from textlab.embeddings.encoder_store import ENGLISH, MULTILINGUAL, STRONG_ENGLISH
+
+WIDTH = 48
+LONGEST = 64
+
+
+def write_tiny_encoder(folder, seed=0):
+    """A one-layer BERT, written file by file because importing transformers takes seconds."""
+    from safetensors.numpy import save_file
+
+    words = " ".join([*TOPIC_WORDS.values(), SHARED_WORDS]).split()
+    characters = string.ascii_lowercase + string.digits + string.punctuation
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    vocabulary = list(dict.fromkeys([*special, *words, *characters, *(f"##{one}" for one in characters)]))
+    random = np.random.default_rng(seed)
+    weights = {
+        "embeddings.word_embeddings.weight": random.normal(0, 1, (len(vocabulary), WIDTH)),
+        "embeddings.position_embeddings.weight": random.normal(0, 0.1, (LONGEST, WIDTH)),
+        "embeddings.token_type_embeddings.weight": np.zeros((2, WIDTH)),
+    }
+    attention = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"]
+    layers = [f"encoder.layer.0.{name}" for name in (*attention, "intermediate.dense", "output.dense")]
+    for name in (*layers, "pooler.dense"):
+        weights |= {f"{name}.weight": random.normal(0, 0.1, (WIDTH, WIDTH)), f"{name}.bias": np.zeros(WIDTH)}
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        weights |= {f"{name}.LayerNorm.weight": np.ones(WIDTH), f"{name}.LayerNorm.bias": np.zeros(WIDTH)}
+    sizes = {"hidden_size": WIDTH, "intermediate_size": WIDTH, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = {"model_type": "bert", "vocab_size": len(vocabulary), "max_position_embeddings": LONGEST, **sizes}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": True, "model_max_length": LONGEST}))
+    (folder / "vocab.txt").write_text("\n".join(vocabulary))
+    save_file({name: array.astype(np.float32) for name, array in weights.items()}, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hub_cache(tmp_path_factory):
+    """The hub's cache as tests, their workers and their servers see it: the offered names hold the tiny encoder."""
+    from huggingface_hub import constants
+
+    cache, commit = tmp_path_factory.mktemp("hub"), "0" * 40
+    for seed, name in enumerate((ENGLISH, STRONG_ENGLISH, MULTILINGUAL)):
+        repository = cache / f"models--{name.replace('/', '--')}"
+        write_tiny_encoder(repository / "snapshots" / commit, seed)
+        (repository / "refs").mkdir()
+        (repository / "refs" / "main").write_text(commit)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HUB_CACHE", str(cache))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.setattr(constants, "HF_HUB_CACHE", str(cache))
+        patch.setattr(constants, "HF_HUB_OFFLINE", True)
+        yield cache

@@ -1,0 +1,73 @@
+"""Defaults that follow the size of the corpus, and the vocabulary that a model learns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Corpus, Ints, Tokens
+from textlab.core.progress import notice
+from textlab.embeddings.vectors import places_in
+
+FEWEST_TOKENS_FOR_MEANING = 100_000
+MOST_WORDS = 100_000
+_FEWEST_WORDS = 30
+
+
+def automatic_dimensions(tokens: float) -> int:
+    return 32 if tokens < 20_000 else 64 if tokens < 300_000 else 100
+
+
+def automatic_epochs(tokens: float) -> int:
+    """A small corpus needs many passes: 60 up to 18,000 tokens, falling to 5 from about two million."""
+    return int(np.clip(round(8000 / max(tokens, 1) ** 0.5), 5, 60))
+
+
+def automatic_window(tokens: float) -> int:
+    """A wide window gets more evidence out of little text."""
+    return 10 if tokens < 1_000_000 else 5
+
+
+def automatic_min_count(counts: Ints) -> int:
+    tokens = counts.sum()
+    least = 2 if tokens < 100_000 else 3 if tokens < 1_000_000 else 5
+    return least if (counts >= least).sum() >= _FEWEST_WORDS else 1
+
+
+def estimated_tokens(corpus: Corpus) -> float:
+    """Before tokenising, for estimates of time."""
+    return corpus.characters / {"zh": 1.8, "ko": 2.2}.get(corpus.language, 7.0)
+
+
+def notice_if_small(tokens: int) -> None:
+    if tokens < FEWEST_TOKENS_FOR_MEANING:
+        notice(
+            f"With under {FEWEST_TOKENS_FOR_MEANING:,} tokens to learn from, these vectors show which words share a "
+            "topic here rather than what words mean. Pretrained vectors or an encoder know more."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: pl.Series
+    """The most frequent first."""
+    counts: Ints
+
+    @classmethod
+    def of(cls, tokens: Tokens, min_count: int | None, most: int = MOST_WORDS) -> "Vocabulary":
+        counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
+        least = min_count or automatic_min_count(counts)
+        if least > counts.max():
+            least = int(counts.max())
+            notice(f"No word occurs {min_count} times, so the least count was lowered to {least}.")
+        kept = np.argsort(-counts, kind="stable")[: (counts >= least).sum()]
+        if len(kept) > most:
+            notice(f"The vocabulary is cut to the {most:,} most frequent words.")
+        return cls(tokens.vocabulary.gather(kept[:most]), counts[kept[:most]])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def restrict(self, tokens: Tokens) -> Tokens:
+        """The tokens without the words that this vocabulary lacks."""
+        return tokens.without_words(places_in(self.words, tokens.vocabulary) < 0)
