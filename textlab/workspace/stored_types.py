@@ -19,6 +19,7 @@ RECORDS: dict[str, str] = {
     "SkippedFile": "textlab.corpus.inputs:SkippedFile",
     "Split": "textlab.evaluate.splits:Split",
     "Subset": "textlab.corpus.subset:Subset",
+    "TermCounts": "textlab.terms.counts:TermCounts",
     "Tokens": "textlab.core.tokens:Tokens",
     "Upload": "textlab.corpus.importing:Upload",
     "WordVectors": "textlab.embeddings.vectors:WordVectors",
