@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from cachetools import LRUCache
 
+from textlab.core import costs
 from textlab.core.progress import collecting_notices, holding, notice
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None
     """
     entry = _find(key)
     if entry is None:
-        with collecting_notices() as notices:
+        with collecting_notices() as notices, costs.doing(key, durable):
             arguments = [given()] if given else []
             started = perf_counter()
             entry = (compute(*arguments), tuple(notices))
@@ -58,6 +59,8 @@ def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None
         costly = _costly.get()
         if durable and costly is not None and perf_counter() - started > COSTLY_SECONDS:
             costly[key] = entry
+    else:
+        costs.reusing(key, durable)
     for text in entry[1]:
         notice(text)
     return cast(T, entry[0])
