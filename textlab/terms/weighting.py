@@ -1,32 +1,119 @@
-"""Term counts to term weights."""
+"""Term counts to term weights: tf part × idf part, then each document is scaled. Absent terms stay 0."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from textlab.core import Matrix
+from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.terms.counts import column_sums, document_frequencies, frequencies_by_group
+from textlab.terms.formulas import DELTA_IDF, IDF, LOGARITHMS, TF, Formula
 
 
 @dataclass
 class Weighting:
-    """tf × (ln((1 + N) / (1 + df)) + 1), with each document scaled to length 1."""
+    tf: str = "log"
+    idf: str = "scikit-learn"
+    norm: str = "l2"
+    base: str = "e"
+    k1: float = 1.2
+    b: float = 0.75
 
-    tf: str
+    @property
+    def idf_formula(self) -> Formula:
+        return IDF[self.idf]
 
-    def fit(self, counts: Matrix, y: object = None) -> "Weighting":
-        frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
-        self.idf_ = (np.log((1 + counts.shape[0]) / (1 + frequencies)) + 1).astype(np.float32)
+    def fit(self, counts: Matrix, y: Ints | None = None) -> "Weighting":
+        self.average_length_ = float(counts.data.sum(dtype=np.float64)) / counts.shape[0]
+        self.idf_ = self.idf_formula.compute(self.corpus_quantities(counts, y)).astype(np.float32)
         return self
 
     def transform(self, counts: Matrix) -> Matrix:
-        weights = counts.copy()
-        if self.tf == "log":
-            weights.data = 1 + np.log(weights.data)
-        weights.data *= self.idf_[weights.indices]
-        lengths = np.sqrt(np.asarray(weights.power(2).sum(axis=1)).ravel())
-        weights.data /= np.repeat(lengths, np.diff(weights.indptr))
+        values = self.unscaled(counts)
+        if self.norm != "none":
+            sizes = self.sizes(values, counts.indptr)
+            values /= np.repeat(np.where(sizes > 0, sizes, 1).astype(np.float32), np.diff(counts.indptr))
+        weights = sparse.csr_matrix((values, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+        weights.eliminate_zeros()
         return weights
 
     def term_names(self, before: pl.Series | None) -> pl.Series | None:
         return before
+
+    def unscaled(self, counts: Matrix) -> Floats:
+        """The tf part × the idf part of each stored count."""
+        values: Floats = self.idf_[counts.indices]
+        values *= TF[self.tf].compute(self.cell_quantities(counts))
+        return values
+
+    def sizes(self, values: Floats, row_starts: Ints) -> Floats:
+        """What each document is divided by."""
+        if self.norm == "l1":
+            return _by_row(np.add, np.abs(values), row_starts)
+        return np.sqrt(_by_row(np.add, np.square(values), row_starts))
+
+    def corpus_quantities(self, counts: Matrix, y: Ints | None) -> SimpleNamespace:
+        """What the idf formula reads, with one entry a term."""
+        frequencies = np.maximum(document_frequencies(counts), 1)
+        return SimpleNamespace(log=LOGARITHMS[self.base][0], N=counts.shape[0], df=frequencies)
+
+    def cell_quantities(self, counts: Matrix) -> SimpleNamespace:
+        """What the tf formula reads, with one entry a stored count."""
+        distinct, formula = np.diff(counts.indptr), TF[self.tf]
+        of_documents: dict[str, Any] = {}
+        if formula.uses("dl"):
+            of_documents["dl"] = _by_row(np.add, counts.data, counts.indptr)
+        if formula.uses("max"):
+            of_documents["max"] = _by_row(np.maximum, counts.data, counts.indptr)
+        if formula.uses("distinct"):
+            of_documents["distinct"] = distinct.astype(np.float32)
+        fixed = {"log": LOGARITHMS[self.base][0], "k1": self.k1, "b": self.b, "avgdl": self.average_length_}
+        spread = {name: np.repeat(values, distinct) for name, values in of_documents.items()}
+        return SimpleNamespace(tf=counts.data, **fixed, **spread)
+
+
+@dataclass
+class DeltaWeighting(Weighting):
+    """Side 2 is the second of two classes; of more, the class in which the term is commonest. Side 1 is the rest."""
+
+    idf: str = "bm25-difference"
+
+    @property
+    def idf_formula(self) -> Formula:
+        return DELTA_IDF[self.idf]
+
+    def corpus_quantities(self, counts: Matrix, y: Ints | None) -> SimpleNamespace:
+        assert y is not None
+        sizes = np.bincount(y[y >= 0])
+        by_class = frequencies_by_group(counts, y, len(sizes))
+        present = np.flatnonzero(sizes)
+        side = np.full(counts.shape[1], present[-1])
+        inside = by_class[present[-1]].toarray().ravel()
+        for code in present[-2::-1] if len(present) > 2 else ():
+            row = by_class[code]
+            commoner = row.data * sizes[side[row.indices]] >= inside[row.indices] * sizes[code]
+            side[row.indices[commoner]], inside[row.indices[commoner]] = code, row.data[commoner]
+        outside = column_sums(by_class) - inside
+        log = LOGARITHMS[self.base][0]
+        return SimpleNamespace(
+            log=log, N1=sizes.sum() - sizes[side], df1=outside, N2=sizes[side], df2=inside, side=side
+        )
+
+
+def check_not_negative(matrix: Matrix, method_title: str) -> None:
+    values = matrix.data if sparse.issparse(matrix) else matrix
+    if values.min(initial=0) < 0:
+        raise InputError(
+            f"{method_title} cannot use negative weights, which delta idf, BM25 idf and plus-one idf can give; "
+            "choose another idf or another method."
+        )
+
+
+def _by_row(operation: np.ufunc, values: Floats, row_starts: Ints) -> Floats:
+    filled = np.diff(row_starts) > 0
+    result = np.zeros(len(filled), values.dtype)
+    result[filled] = operation.reduceat(values, row_starts[:-1][filled])
+    return result

@@ -1,0 +1,55 @@
+"""A document-term matrix with its terms, and sums over it that keep it sparse."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from textlab.core import Floats, Ints, Mask, Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class TermCounts:
+    counts: Matrix
+    names: pl.Series
+    """The term behind each column."""
+
+
+def document_frequencies(matrix: Matrix) -> Ints:
+    """The number of documents that have each term."""
+    frequencies = np.zeros(matrix.shape[1], np.int64)
+    # Unlike bincount, this makes no 64-bit copy of the indices.
+    np.add.at(frequencies, matrix.indices, 1)
+    return frequencies
+
+
+def column_sums(matrix: Matrix) -> Floats:
+    """In double precision: single precision stops counting at 16,777,216."""
+    return np.bincount(matrix.indices, matrix.data, matrix.shape[1]).astype(np.float64, copy=False)
+
+
+def within_limits(counts: Matrix, min_documents: int, max_share: float) -> Mask:
+    if min_documents <= 1 and max_share >= 1:
+        return np.ones(counts.shape[1], bool)
+    frequencies = document_frequencies(counts)
+    return np.asarray((frequencies >= min_documents) & (frequencies / counts.shape[0] <= max_share))
+
+
+def frequencies_by_group(matrix: Matrix, groups: Ints, group_count: int) -> Matrix:
+    """Sparse, one row a group: how many of its documents have each term. Group -1 is left out."""
+    members = np.flatnonzero(groups >= 0)
+    ones = np.ones(len(members), np.float32)
+    membership = sparse.csr_matrix((ones, (groups[members], members)), shape=(group_count, matrix.shape[0]))
+    present = sparse.csr_matrix(((matrix.data != 0).astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
+    return (membership @ present).astype(np.float64)
+
+
+def highest(scores: Floats | Ints, top: int) -> Ints:
+    """The places of the highest scores, highest first. Ties go to the earlier place."""
+    if len(scores) <= top:
+        return np.argsort(-scores, kind="stable")
+    last = -np.partition(-scores, top - 1)[top - 1]
+    above = np.flatnonzero(scores > last)
+    places = np.concatenate([above, np.flatnonzero(scores == last)[: top - len(above)]])
+    return places[np.argsort(-scores[places], kind="stable")]
