@@ -1,13 +1,16 @@
 """Held-out predictions of a recipe: fitted on each fold's training rows, applied to its test rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
 
-from textlab.core import Corpus, Floats, Ints, Labels, Model, Recipe, Result, fit
+from textlab.core import Corpus, Floats, InputError, Ints, Labels, Mask, Model, Recipe, Result, fit
 from textlab.core.digest import digest
 from textlab.core.progress import collecting_notices, notice, report, span
+from textlab.evaluate.clock import Clock
+from textlab.evaluate.dealing import copies_in, numbered
 from textlab.evaluate.splits import Fold, Split
 
 
@@ -18,62 +21,101 @@ class Evaluation(Result):
     folds_digest: str
     """Equal for runs that learned from, and were tested on, the same rows with the same labels."""
     positions: Ints
-    """The tested rows, ascending. The next three have one entry for each."""
+    """The tested rows, ascending. The next five have one entry for each."""
     fold_numbers: Ints
+    units: Ints
+    """Rows with one number are copies or one group, and count as one piece of evidence."""
+    overlap: Mask
+    """Whether the row's text also occurs among the rows that its model learned from."""
     truth: Labels
     probabilities: Floats
     """One column for each of `truth.classes`; 0 for a class that the fold's training rows lacked."""
+    majority: int
+    """The commonest class of the training rows."""
     train_seconds: float
+    """For all folds. Work found in the cache counts at what it cost when it was done."""
     predict_seconds: float
+    fully_timed: bool = True
+    """False if some cached work came from another process, at a cost that is not known."""
     curves: dict[str, list[float]] = field(default_factory=dict)
     """A network's loss and accuracy by epoch, in the first fold."""
     models: tuple[Model, ...] = ()
     """One a fold. The workspace keeps them apart, as they are large."""
 
-    @property
+    @cached_property
     def predicted(self) -> Ints:
         return self.probabilities.argmax(axis=1)
 
+    @cached_property
+    def digest(self) -> str:
+        """Covers all that a score depends on."""
+        return digest(self.truth.digest, self.probabilities, self.units)
+
+    @property
+    def fold_count(self) -> int:
+        return int(self.fold_numbers.max()) + 1
+
+    def without_overlap(self) -> "Evaluation":
+        """Only the test rows whose texts are new to the model."""
+        kept = np.flatnonzero(~self.overlap)
+        return replace(
+            self,
+            folds_digest=digest(self.folds_digest, kept),
+            positions=self.positions[kept],
+            fold_numbers=self.fold_numbers[kept],
+            units=numbered(self.units[kept]),
+            overlap=self.overlap[kept],
+            truth=self.truth.take(kept),
+            probabilities=self.probabilities[kept],
+        )
+
+    def baseline(self) -> "Evaluation":
+        """What always answering the commonest class would give."""
+        probabilities = np.zeros(self.probabilities.shape, np.float32)
+        probabilities[:, self.majority] = 1
+        return replace(self, probabilities=probabilities, train_seconds=0.0, predict_seconds=0.0)
+
 
 def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
-    started = perf_counter()
-    models, predict_seconds = [], 0.0
+    started, clock, models = perf_counter(), Clock(), []
     with collecting_notices() as notices:
         folds = split.make_folds(corpus)
         recipe.check_suits(corpus)
         positions = np.sort(np.concatenate([fold.test for fold in folds]))
-        probabilities = np.zeros((len(positions), len(corpus.labels.classes)), np.float32)
-        fold_numbers = np.zeros(len(positions), np.int16)
+        probabilities = np.zeros((len(positions), len(corpus.labels.classes)))
+        fold_numbers, overlap = np.zeros(len(positions), np.int16), np.zeros(len(positions), bool)
+        copies = copies_in(corpus)
+        for step in recipe.all_steps():
+            step.estimator(recipe.seed)  # Importing a library is not training time.
         for number, fold in enumerate(folds):
             title = f"Fold {number + 1} of {len(folds)}" if len(folds) > 1 else ""
-            with span(number / len(folds), (number + 1) / len(folds), title):
-                with span(0, 0.95):
-                    model = fit_fold(corpus, recipe, fold)
-                with span(0.95, 1):
-                    report(0, "Scoring the test rows")
-                    before = perf_counter()
-                    scored = model.predict_proba(corpus.documents.take(fold.test))
-                    predict_seconds += perf_counter() - before
             places = np.searchsorted(positions, fold.test)
-            probabilities[places[:, None], [corpus.labels.classes.index(name) for name in model.classes]] = scored
-            fold_numbers[places] = number
-            models.append(model)
-            _notice_unseen_classes(corpus, fold, model)
-    seconds = perf_counter() - started
+            with span(number / len(folds), (number + 1) / len(folds), title):
+                with span(0, 0.95), clock.timing("train"):
+                    models.append(fit_fold(corpus, recipe, fold))
+                with span(0.95, 1), clock.timing("predict"):
+                    probabilities[places] = class_probabilities(corpus, models[-1], fold.test)
+            fold_numbers[places], overlap[places] = number, np.isin(copies[fold.test], copies[fold.train])
+        _notice_overlap(overlap, probabilities.argmax(axis=1) == corpus.labels.codes[positions])
     return Evaluation(
         recipe=recipe,
         text_digest=corpus.text_digest,
-        seconds=seconds,
+        seconds=perf_counter() - started,
         notices=tuple(notices),
         split=split,
         label_digest=corpus.labels.digest,
         folds_digest=folds_digest(corpus, folds),
         positions=positions,
         fold_numbers=fold_numbers,
+        units=split.units(corpus, positions),
+        overlap=overlap,
         truth=corpus.labels.take(positions),
         probabilities=probabilities,
-        train_seconds=seconds - predict_seconds,
-        predict_seconds=predict_seconds,
+        majority=int(np.sum([corpus.labels.take(fold.train).sizes() for fold in folds], axis=0).argmax()),
+        train_seconds=clock.seconds["train"],
+        # Tokenising and encoding ran once for all rows, but new documents would need their share.
+        predict_seconds=clock.seconds["predict"] + clock.unlearned_seconds * len(positions) / len(corpus),
+        fully_timed=clock.knows_all,
         curves=getattr(models[0].estimator, "curves_", {}),
         models=tuple(models),
     )
@@ -84,12 +126,37 @@ def fit_fold(corpus: Corpus, recipe: Recipe, fold: Fold) -> Model:
     return fit(recipe, corpus.documents.take(fold.train), corpus.labels.take(fold.train), dev)
 
 
+def class_probabilities(corpus: Corpus, model: Model, positions: Ints) -> Floats:
+    """One column for each of the corpus's classes, of which the model may know only some."""
+    report(0, "Scoring the test rows")
+    known = model.predict_proba(corpus.documents.take(positions))
+    if not np.isfinite(known).all():
+        raise InputError(f"{model.recipe.method.title} gave no usable probabilities; try it nearer its defaults.")
+    probabilities = np.zeros((len(positions), len(corpus.labels.classes)))
+    codes = {name: code for code, name in enumerate(corpus.labels.classes)}
+    probabilities[:, [codes[name] for name in model.classes]] = known
+    return probabilities
+
+
 def folds_digest(corpus: Corpus, folds: list[Fold]) -> str:
     parts = [rows for fold in folds for rows in (fold.train, fold.test, fold.dev)]
     return digest(corpus.text_digest, corpus.labels.digest, *parts)
 
 
-def _notice_unseen_classes(corpus: Corpus, fold: Fold, model: Model) -> None:
-    tested = corpus.labels.take(fold.test).without_empty_classes().classes
-    if unseen := [f"“{name}”" for name in tested if name not in model.classes]:
-        notice(f"Some tested classes have no training rows, so their rows count as mistakes: {', '.join(unseen[:5])}.")
+def folds_of(corpus: Corpus, split: Split, expected_digest: str) -> list[Fold]:
+    """A finished run's folds, made again."""
+    with collecting_notices():
+        folds = split.make_folds(corpus)
+    if folds_digest(corpus, folds) != expected_digest:
+        raise InputError("The labels or the split's column have changed since this run; train it again.")
+    return folds
+
+
+def _notice_overlap(overlap: Mask, right: Mask) -> None:
+    if overlap.all():
+        notice("Every test row's text is also in the training rows, so these scores say nothing about new texts.")
+    elif overlap.any():
+        notice(
+            f"Test rows whose text is also in the training rows: {overlap.sum():,} of {len(overlap):,}. "
+            f"Without them, accuracy is {right[~overlap].mean():.1%} rather than {right.mean():.1%}."
+        )

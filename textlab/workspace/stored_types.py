@@ -15,6 +15,7 @@ RECORDS: dict[str, str] = {
     "ImportFound": "textlab.corpus.table:Found",
     "ImportOrigin": "textlab.corpus.importing:Origin",
     "Labels": "textlab.core.labels:Labels",
+    "LearningCurve": "textlab.evaluate.learning_curve:LearningCurve",
     "SavedModel": "textlab.workspace.model_file:SavedModel",
     "SkippedFile": "textlab.corpus.inputs:SkippedFile",
     "Split": "textlab.evaluate.splits:Split",

@@ -1,0 +1,63 @@
+"""Would more labels help? The run's recipe on growing shares of its training rows, tested on the same rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textlab.core import Corpus, InputError, Ints
+from textlab.core.progress import collecting_notices, span
+from textlab.evaluate.dealing import copies_in, numbered, stratified_holdout
+from textlab.evaluate.evaluation import Evaluation, class_probabilities, fit_fold, folds_of
+from textlab.evaluate.splits import Fold
+
+SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    rows: list[int]
+    """Training rows in an average fold, ascending. The last is the run itself."""
+    predicted: list[Ints]
+    """At each size, a class for each of the run's test rows."""
+    notices: tuple[str, ...]
+
+
+def learning_curve(corpus: Corpus, run: Evaluation) -> LearningCurve:
+    folds = folds_of(corpus, run.split, run.folds_digest)
+    rows: list[int] = []
+    predicted, notices, done = [], [], 0.0
+    for share in SHARES:
+        smaller = [replace(fold, train=_share_of(corpus, fold.train, share, run.recipe.seed)) for fold in folds]
+        size = _mean_size(smaller)
+        if size not in (*rows, _mean_size(folds)):
+            try:
+                with span(done, done + share / sum(SHARES), f"{size:,} training rows"), collecting_notices():
+                    predicted.append(_held_out_classes(corpus, run, smaller))
+                rows.append(size)
+            except InputError as error:
+                notices.append(f"{size:,} training rows were too few: {error}")
+        done += share / sum(SHARES)
+    return LearningCurve([*rows, _mean_size(folds)], [*predicted, run.predicted], tuple(notices))
+
+
+def _share_of(corpus: Corpus, train: Ints, share: float, seed: int) -> Ints:
+    """Stratified, with every class; each share contains the smaller ones."""
+    codes = corpus.labels.codes[train]
+    kept = stratified_holdout(codes, numbered(copies_in(corpus)[train]), share, seed)
+    return train[kept | ~np.isin(codes, codes[kept])]
+
+
+def _mean_size(folds: list[Fold]) -> int:
+    return round(sum(len(fold.train) for fold in folds) / len(folds))
+
+
+def _held_out_classes(corpus: Corpus, run: Evaluation, folds: list[Fold]) -> Ints:
+    predicted = np.zeros(len(run.positions), np.int32)
+    for number, fold in enumerate(folds):
+        with span(number / len(folds), (number + 1) / len(folds)):
+            with span(0, 0.9):
+                model = fit_fold(corpus, run.recipe, fold)
+            with span(0.9, 1):
+                places = run.fold_numbers == number
+                predicted[places] = class_probabilities(corpus, model, run.positions[places]).argmax(axis=1)
+    return predicted
