@@ -1,62 +1,36 @@
-"""Probabilities for a classifier that only gives margins."""
-
-from dataclasses import dataclass
-from typing import Any
+"""Turns scores into probabilities that match how often they are right."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
-from sklearn.base import clone
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
-from textlab.core import Floats, Ints, Matrix
-from textlab.core.progress import report
-from textlab.evaluate.splits import stratified_folds
-
-_FOLDS = 5
-_ENOUGH_ROWS = 500
+from textlab.core import Floats, Ints
 
 
-@dataclass
-class TemperatureScaled:
-    """softmax(margins × s), with one s fitted on training rows that the margins' model had not seen.
+def best_scale(scores: Floats, truth: Ints, weights: Floats) -> float:
+    """The s for which softmax(s × scores) has the least log loss. It leaves every prediction as it was."""
+    return float(best_blend(scores[None], truth, weights)[0])
 
-    One scale for all classes leaves every prediction as it was.
+
+def best_blend(scores: Floats, truth: Ints, weights: Floats) -> Floats:
+    """For scores by model, row and class: the w ≥ 0 for which softmax(Σ w × scores) has the least log loss.
+
+    As in Platt's method, n rows are never taken as more than (n + 1) / (n + 2) sure.
     """
+    _, rows, classes = scores.shape
+    centred = scores.astype(np.float64) - scores.mean(axis=2, keepdims=True)
+    spreads = np.maximum(centred.std(axis=(1, 2)), 1e-12)
+    centred /= spreads[:, None, None]
+    doubt = 1 / (rows + 2)
+    targets = np.full((rows, classes), doubt / (classes - 1))
+    targets[np.arange(rows), truth] = 1 - doubt
+    shares = (weights / weights.sum())[:, None]
 
-    estimator: Any
-    seed: int
+    def loss_and_slope(blend: Floats) -> tuple[float, Floats]:
+        logs = log_softmax(np.tensordot(blend, centred, 1), axis=1)
+        return float(-(shares * targets * logs).sum()), np.tensordot(centred, shares * (np.exp(logs) - targets), 2)
 
-    def fit(self, rows: Matrix, codes: Ints) -> "TemperatureScaled":
-        folds = stratified_folds(codes, np.arange(len(codes)), _FOLDS, self.seed)
-        margins, truth = [], []
-        for fold in np.unique(folds[folds >= 0]):
-            report(0.1, "Calibrating confidence")
-            held = folds == fold
-            margins.append(class_margins(clone(self.estimator).fit(rows[~held], codes[~held]), rows[held]))
-            truth.append(codes[held])
-            if sum(map(len, truth)) >= _ENOUGH_ROWS:
-                break
-        self.scale_ = best_scale(np.vstack(margins), np.concatenate(truth)) if margins else 1.0
-        report(0.5, "Fitting")
-        self.estimator_ = clone(self.estimator).fit(rows, codes)
-        return self
-
-    def predict_proba(self, rows: Matrix) -> Floats:
-        return np.asarray(softmax(self.scale_ * class_margins(self.estimator_, rows), axis=1))
-
-
-def class_margins(estimator: Any, rows: Matrix) -> Floats:
-    """One column a class, also for two classes."""
-    margins = np.asarray(estimator.decision_function(rows), np.float64)
-    return np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-
-
-def best_scale(margins: Floats, truth: Ints) -> float:
-    """The scale with the least log loss. As in Platt's method, n rows are never taken as more than (n+1)/(n+2) sure."""
-    doubt = 1 / (len(truth) + 2)
-
-    def loss(log_scale: float) -> float:
-        logs = log_softmax(np.exp(log_scale) * margins, axis=1)
-        return float(-(1 - doubt) * logs[np.arange(len(truth)), truth].mean() - doubt * logs.mean())
-
-    return float(np.exp(minimize_scalar(loss, bounds=(-5, 7), method="bounded").x))
+    start = np.full(len(scores), 1 / len(scores))
+    blend = minimize(loss_and_slope, start, jac=True, bounds=[(0, 50)] * len(scores), method="L-BFGS-B").x
+    # Scores no better than chance still rank the classes, with next to no confidence.
+    return np.asarray((blend if blend.max() > 0.01 else 0.01 * start) / spreads)

@@ -1,0 +1,116 @@
+"""What the classical classifiers share: class weights, the search for settings, and calibration.
+
+scikit-learn does the learning. What it learns is kept as a `Scorer` of plain arrays, which is
+several times smaller, and whose indices can be checked when a file is opened.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from textlab.classify.calibration import best_scale
+from textlab.classify.inner_splits import InnerSplit, equal_rows, inner_splits
+from textlab.classify.trials import Trial, accuracy_of, row_weights
+from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.core.progress import collecting_notices, notice, report, span
+
+_ROWS_TO_SEARCH = 1_500
+_BATCH_ROWS = 512
+
+
+class Scorer(Protocol):
+    @property
+    def width(self) -> int:
+        """How many columns it reads."""
+
+    def scores(self, rows: Matrix) -> Floats:
+        """One row a document and one column a class; their softmax is the probability."""
+
+
+@dataclass(kw_only=True)
+class Classifier:
+    seed: int
+    balance: bool = False
+    search: bool = False
+
+    calibrated: ClassVar[bool] = True
+    """False if the scores are log probabilities already."""
+    rows_to_calibrate: ClassVar[int] = 300
+    most_inner_rows: ClassVar[int | None] = None
+    """A slow model learns from no more rows than this in an inner split."""
+    searched: ClassVar[tuple[str, str, tuple[Any, ...]]]
+    """The setting that a search varies, its name in words, and the values to try."""
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Scorer:
+        raise NotImplementedError
+
+    def fit(self, rows: Matrix, codes: Ints) -> Self:
+        self.scale_, self.trials_ = 1.0, list[Trial]()
+        chosen, inner_share = self, 0.8 if self.search else 0.45 * self.calibrated
+        if inner_share:
+            with span(0, inner_share):
+                chosen = self._rehearse(rows, codes)
+        with span(inner_share, 1):
+            report(0, "Fitting")
+            self.scorer_ = chosen.learn(rows, codes, row_weights(codes, self.balance))
+        return self
+
+    def predict_proba(self, rows: Matrix) -> Floats:
+        return np.asarray(softmax(self.scale_ * scores_of(self.scorer_, rows), axis=1))
+
+    def _rehearse(self, rows: Matrix, codes: Ints) -> Self:
+        """Learns on inner splits, to set the scale and to give the settings that did best."""
+        enough = _ROWS_TO_SEARCH if self.search else self.rows_to_calibrate
+        splits = inner_splits(codes, equal_rows(rows), self.seed, enough, self.most_inner_rows)
+        if not splits:
+            notice("No training row could be held out, so settings and confidence are unchecked; add rows.")
+            return self
+        truth = np.concatenate([codes[held] for _, held in splits])
+        weights = row_weights(truth, self.balance)
+        name, title, values = self.searched
+        # The user's own value comes first, so that it wins a tie.
+        values = tuple(dict.fromkeys([getattr(self, name), *(values if self.search else ())]))
+        candidates, scores = [replace(self, **{name: value}) for value in values], []
+        titles = [f"{title} = {'automatic' if value is None else value}" for value in values]
+        for place, candidate in enumerate(candidates):
+            doing = f"Trying {titles[place]}" if self.search else "Calibrating confidence"
+            with span(place / len(values), (place + 1) / len(values), doing), collecting_notices():
+                scores.append(candidate._held_out_scores(rows, codes, splits))
+        accuracies = [accuracy_of(found, truth, weights) for found in scores]
+        best = int(np.argmax(accuracies))
+        if self.search:
+            order = sorted(range(len(values)), key=lambda place: (values[place] is None, values[place]))
+            self.trials_ = [Trial(titles[place], accuracies[place], float(place == best)) for place in order]
+            notice(f"The search inside the training rows chose {titles[best]}.")
+        if self.calibrated:
+            self.scale_ = best_scale(scores[best], truth, weights)
+        return candidates[best]
+
+    def _held_out_scores(self, rows: Matrix, codes: Ints, splits: list[InnerSplit]) -> Floats:
+        scores = []
+        for place, (learned, held) in enumerate(splits):
+            with span(place / len(splits), (place + 1) / len(splits)):
+                report(0, "Fitting")
+                scorer = self.learn(rows[learned], codes[learned], row_weights(codes[learned], self.balance))
+            scores.append(scores_of(scorer, rows[held]))
+        return np.vstack(scores)
+
+
+def scores_of(scorer: Scorer, rows: Matrix) -> Floats:
+    if rows.shape[1] != scorer.width:
+        raise InputError("The parts of this model do not fit together; train it and save it again.")
+    batches = (rows[start : start + _BATCH_ROWS] for start in range(0, rows.shape[0], _BATCH_ROWS))
+    return np.vstack([scorer.scores(batch) for batch in batches]).astype(np.float64)
+
+
+def log_shares(votes: Floats) -> Floats:
+    """Scores whose softmax is each class's share of the votes; even shares if there are none."""
+    return np.log(np.maximum(votes, 0) + 1e-9)
+
+
+def require(*conditions: Any) -> None:
+    """For a scorer's arrays, which may come from an altered file."""
+    if not all(np.all(condition) for condition in conditions):
+        raise ValueError("A model's arrays do not fit together.")

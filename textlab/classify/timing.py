@@ -1,0 +1,63 @@
+"""Rough running times on one core of a laptop, from a corpus's size alone."""
+
+from collections.abc import Callable
+
+from textlab.core import Corpus, Settings
+
+KERNEL_MOST_ROWS = 12_000
+Estimate = Callable[[Corpus, Settings], float]
+
+
+def linear(effort: float) -> Estimate:
+    """One pass over the terms for each class, `effort` times as slow as the linear SVM's."""
+    return lambda corpus, settings: _searched(settings, 5) * effort * _cells(corpus) * (2 + _fits(corpus)) / 15e6
+
+
+def counting(corpus: Corpus, settings: Settings) -> float:
+    return _searched(settings, 5) * _cells(corpus) * (10 + _fits(corpus)) / 100e6
+
+
+def neighbours(corpus: Corpus, settings: Settings) -> float:
+    return _searched(settings, 4) * len(corpus) ** 2 / 200e6
+
+
+def kernel_svm(corpus: Corpus, settings: Settings) -> float:
+    learned = min(len(corpus), KERNEL_MOST_ROWS)
+    return _searched(settings, 3) * learned * (learned + len(corpus) / 5) / 12e6
+
+
+def tree(corpus: Corpus, settings: Settings) -> float:
+    return _searched(settings, 4) * _cells(corpus) * len(corpus) ** 0.5 / 60e6
+
+
+def forest(corpus: Corpus, settings: Settings) -> float:
+    return float(_searched(settings, 3) * settings["trees"] * len(corpus) ** 1.3 / 2e6)
+
+
+def bagging(corpus: Corpus, settings: Settings) -> float:
+    if settings["base"] == "neighbours":
+        return neighbours(corpus, settings)
+    return float(0.6 * settings["models"] * settings["sample_share"] * tree(corpus, settings))
+
+
+def adaboost(corpus: Corpus, settings: Settings) -> float:
+    return float(_searched(settings, 3) * settings["rounds"] * (0.005 + len(corpus) * _fits(corpus) ** 0.5 / 400e3))
+
+
+def gradient_boosting(corpus: Corpus, settings: Settings) -> float:
+    trees = settings["rounds"] * _fits(corpus)
+    return float(_searched(settings, 4) * trees * (0.001 + settings["depth"] * len(corpus) / 4e6))
+
+
+def _cells(corpus: Corpus) -> float:
+    """About how many cells of the document-term matrix are filled."""
+    return corpus.characters / (3 if corpus.language == "en" else 1) / (1 + 2 * (corpus.characters > 500 * len(corpus)))
+
+
+def _fits(corpus: Corpus) -> int:
+    classes = len(corpus.labels.classes)
+    return classes if classes > 2 else 1
+
+
+def _searched(settings: Settings, times: float) -> float:
+    return times if settings.get("search") else 1

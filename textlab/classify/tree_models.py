@@ -1,0 +1,137 @@
+"""A decision tree, and the classifiers that combine many."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from textlab.classify.base import Classifier, Scorer
+from textlab.classify.neighbours import Examples
+from textlab.classify.trees import Trees
+from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.core.progress import report
+
+_TREES_AT_ONCE = 10
+_BAGGED_NEIGHBOURS = 5
+
+
+@dataclass(kw_only=True)
+class DecisionTree(Classifier):
+    leaves: int | None
+    leaf_rows: int
+
+    calibrated = False
+    searched = ("leaves", "most leaves", (10, 30, 100, 300, 1000))
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Trees:
+        model = DecisionTreeClassifier(
+            max_leaf_nodes=self.leaves, min_samples_leaf=self.leaf_rows, random_state=self.seed
+        )
+        tree = model.fit(rows, codes, weights).tree_
+        # One more row, spread over the classes, keeps a leaf of two rows from claiming certainty.
+        sizes = tree.n_node_samples[:, None]
+        return Trees.of([tree], [(tree.value[:, 0] * sizes + 1 / tree.max_n_classes) / (sizes + 1)], votes=True)
+
+
+@dataclass(kw_only=True)
+class RandomForest(Classifier):
+    trees: int
+    leaf_rows: int
+
+    calibrated = False
+    searched = ("leaf_rows", "least rows in a leaf", (1, 2, 5))
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Trees:
+        options = {"max_features": "sqrt", "min_samples_leaf": self.leaf_rows}
+        return _forest(rows, codes, weights, self.trees, self.seed, options)
+
+
+@dataclass(kw_only=True)
+class Bagging(Classifier):
+    base: str
+    models: int
+    sample_share: float
+
+    calibrated = False
+    searched = ("sample_share", "share of rows", (0.25, 0.5, 1.0))
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Scorer:
+        drawn = max(2, round(self.sample_share * len(codes)))
+        if self.base == "trees":
+            return _forest(rows, codes, weights, self.models, self.seed, {"max_features": None, "max_samples": drawn})
+        draws = np.random.default_rng(self.seed).multinomial(drawn, np.full(len(codes), 1 / len(codes)), self.models)
+        return Examples.of(rows, codes, weights, _BAGGED_NEIGHBOURS, draws > 0)
+
+
+@dataclass(kw_only=True)
+class AdaBoost(Classifier):
+    rounds: int
+    leaves: int | None
+
+    rows_to_calibrate = 10
+    most_inner_rows = 5_000
+    searched = ("leaves", "leaves", (2, 10, 50, 250))
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Trees:
+        classes = codes.max() + 1
+        # A tree must name many classes to beat chance, yet leave mistakes for the next to correct.
+        leaves = self.leaves or max(2, min(15 * classes, len(codes) // 15))
+        tree = DecisionTreeClassifier(max_leaf_nodes=leaves, max_features=_features_tried(rows))
+        model = AdaBoostClassifier(tree, n_estimators=self.rounds, learning_rate=0.5, random_state=self.seed)
+        try:
+            model.fit(_by_column(rows), codes, weights)
+        except ValueError as error:
+            raise InputError("AdaBoost found no tree better than chance; add rows or choose another model.") from error
+        trees = [member.tree_ for member in model.estimators_]
+        says = model.estimator_weights_ / model.estimator_weights_.sum()
+        votes = [say * np.eye(classes)[tree.value[:, 0].argmax(axis=1)] for tree, say in zip(trees, says, strict=False)]
+        return Trees.of(trees, votes, votes=False)
+
+
+@dataclass(kw_only=True)
+class GradientBoosting(Classifier):
+    rounds: int
+    depth: int
+    learning_rate: float
+
+    calibrated = False
+    searched = ("depth", "depth", (2, 4, 8))
+
+    def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Trees:
+        model = GradientBoostingClassifier(
+            n_estimators=self.rounds,
+            max_depth=self.depth,
+            learning_rate=self.learning_rate,
+            max_features=_features_tried(rows),
+            min_samples_leaf=2,
+            init="zero",
+            random_state=self.seed,
+        )
+        model.fit(rows, codes, weights, monitor=lambda done, *_: report(done / self.rounds, "Growing trees"))
+        # Each round has a tree for every class; two classes share one, which speaks for the second.
+        columns = np.eye(model.n_classes_)[-model.estimators_.shape[1] :]
+        trees = [member.tree_ for member in model.estimators_.ravel()]
+        steps = [self.learning_rate * tree.value[:, 0] * columns[n % len(columns)] for n, tree in enumerate(trees)]
+        return Trees.of(trees, steps, votes=False)
+
+
+def _forest(rows: Matrix, codes: Ints, weights: Floats, count: int, seed: int, options: dict[str, Any]) -> Trees:
+    model = RandomForestClassifier(warm_start=True, random_state=seed, **options)
+    rows = _by_column(rows)
+    for grown in range(0, count, _TREES_AT_ONCE):
+        report(grown / count, "Growing trees")
+        model.set_params(n_estimators=min(grown + _TREES_AT_ONCE, count)).fit(rows, codes, weights)
+    trees = [member.tree_ for member in model.estimators_]
+    return Trees.of(trees, [tree.value[:, 0] for tree in trees], votes=True)
+
+
+def _features_tried(rows: Matrix) -> int:
+    """A random few at each fork are much quicker than all, and make the trees differ."""
+    return int(min(rows.shape[1], 2 * np.sqrt(rows.shape[1])))
+
+
+def _by_column(rows: Matrix) -> Matrix:
+    return rows.tocsc() if sparse.issparse(rows) else rows
