@@ -14,6 +14,12 @@ from urllib.parse import urlsplit
 import pytest
 
 CHROMIUM = os.environ.get("TEXTLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # An outside request is noted, and goes nowhere.
+    "--enable-unsafe-swiftshader",  # WebGL with no GPU; the rest of the page is quicker to draw without it.
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+]
 PATIENCE_MS = 120_000
 
 
@@ -60,12 +66,12 @@ class Tab:
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.outside_requests = []
-        self.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.context.on("request", self._note_if_outside)
         self.page = self.context.new_page()
 
-    def _refuse(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note_if_outside(self, request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            self.outside_requests.append(request.url)
 
     def open(self, path="", owner=False):
         self.page.goto(f"{self.server.url}/{path}" + (f"?token={self.server.token}" if owner else ""))
@@ -127,7 +133,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
 

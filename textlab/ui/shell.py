@@ -14,7 +14,7 @@ _ASSETS = Path(__file__).parent / "assets"
 
 def shell() -> None:
     # An emoji, set before the menu: a Material icon as favicon would be fetched from Google.
-    st.set_page_config(page_icon="🔬", layout="wide")
+    st.set_page_config(page_icon="🔬", layout="wide", initial_sidebar_state=220)
     st.html(_ASSETS / "style.css")
     st.logo(str(_ASSETS / "logo.svg"), size="large")
     current = st.navigation({group: [page(name) for name in names] for group, names in MENU.items()}, expanded=True)

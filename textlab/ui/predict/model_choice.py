@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from textlab.core import Corpus
+from textlab.core import Corpus, InputError
 from textlab.core.digest import digest
 from textlab.evaluate.evaluation import Evaluation
 from textlab.jobs.runs import refit, runs_of
@@ -17,6 +17,7 @@ from textlab.workspace.model_file import SavedModel, read_model_file
 _REFITTED_SHELF = "refitted-models"
 _FILES_SHELF = "model-files"
 _CHOICE_KEY = "predict.model"
+_PROBLEM_KEY = "model-file-problem"
 _REFIT_UNASKED_SECONDS = 20
 
 
@@ -49,6 +50,8 @@ def model_choice() -> ModelInUse | None:
         st.write("No model yet. Train one, or load one that you saved.")
         navigation.link("train", "Train a model")
     st.file_uploader("Load a model file", key="model-file", on_change=_load_file, help="A .textlab file saved here.")
+    if problem := st.session_state.pop(_PROBLEM_KEY, None):
+        messages.problem(problem)
     return chosen
 
 
@@ -95,6 +98,10 @@ def _load_file() -> None:
         return
     workspace, content = session.workspace(), upload.getvalue()
     key = digest(content)
-    workspace.saved(_FILES_SHELF).put(key, read_model_file(io.BytesIO(content), upload.name))
+    try:
+        workspace.saved(_FILES_SHELF).put(key, read_model_file(io.BytesIO(content), upload.name))
+    except InputError as error:
+        st.session_state[_PROBLEM_KEY] = str(error)
+        return
     workspace.settings.set("predict.files", workspace.settings.get("predict.files", {}) | {key: upload.name})
     workspace.settings.set(_CHOICE_KEY, key)

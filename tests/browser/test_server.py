@@ -1,0 +1,47 @@
+"""The server's life: a cold deep link, who sees what, a restart, and an end that leaves nothing behind."""
+
+import signal
+import sys
+
+import psutil
+
+from tests.support.browser import Server, Tab
+from textlab.core.app_files import APP_FOLDER
+
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_FOLDER / "app.py"), "--server.port")
+
+
+def family_of(server):
+    parent = psutil.Process(server.process.pid)
+    return [parent, *parent.children(recursive=True)]
+
+
+def still_running(processes):
+    alive = psutil.wait_procs(processes, timeout=30)[1]
+    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browser, tmp_path):
+    with Server(tmp_path) as server:
+        owner = Tab(browser, server).open("train", owner=True)
+        assert owner.page.url == f"{server.url}/train"
+        owner.click("Use the sample").select("Model", "Naive Bayes").click("Train")
+        accuracy = owner.page.get_by_test_id("stMetricValue").first.inner_text()
+        assert "No corpus yet" in Tab(browser, server).open("train").text
+
+        family = family_of(server)
+        listening = [c for process in family for c in process.net_connections() if c.status == psutil.CONN_LISTEN]
+        assert len(family) > 3 and {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+        assert owner.outside_requests == []
+        server.process.kill()
+        assert still_running(family) == []
+
+    with Server(tmp_path, STREAMLIT_RUN, cwd=tmp_path) as server:
+        owner = Tab(browser, server).open("train", owner=True)
+        assert owner.page.get_by_test_id("stMetricValue").first.inner_text() == accuracy
+        assert "Naive Bayes" in owner.text and "other settings" not in owner.text
+        owner.select("Model", "Kim's CNN").click("Train", jobs=False)
+        owner.page.get_by_text("Epoch").first.wait_for()
+        family = family_of(server)
+        server.process.send_signal(signal.SIGINT)
+        assert still_running(family) == [] and "Traceback" not in server.log

@@ -1,0 +1,93 @@
+import json
+
+import polars as pl
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.cli import main
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    path = tmp_path / "labelled.csv"
+    tiny_corpus().table.write_csv(path)
+    return path
+
+
+def run(*words):
+    return main([str(word) for word in words])
+
+
+def test_methods_lists_the_fixed_ids(capsys):
+    assert run("methods", "--json") == 0
+    listed = {(method["stage"], method["id"]) for method in json.loads(capsys.readouterr().out)}
+    assert {("classify", name) for name in ("auto", "auto-pretrained", "linear-svm", "kim-cnn")} <= listed
+    assert {("reduce", name) for name in ("pca", "tsne", "umap")} <= listed
+    assert {("cluster", name) for name in ("auto", "kmeans", "lck-nfc")} <= listed
+
+
+def test_evaluate_takes_settings_and_its_recipe_can_be_replayed(labelled, tmp_path, capsys):
+    assert run("evaluate", labelled, "--model", "linear-svm", "--set", "linear-svm.c=0.5", "--seed", 7, "--json") == 0
+    first = json.loads(capsys.readouterr().out)
+    assert (first["accuracy"], first["macro_f1"], first["mcc"], first["auc"]) == (1, 1, 1, 1)
+    assert first["recipe"]["steps"][-1]["settings"]["c"] == 0.5 and first["recipe"]["seed"] == 7
+    (tmp_path / "recipe.json").write_text(json.dumps(first["recipe"]))
+    assert run("evaluate", labelled, "--recipe", tmp_path / "recipe.json", "--json") == 0
+    assert json.loads(capsys.readouterr().out)["recipe"] == first["recipe"]
+
+
+@pytest.mark.parametrize("model", ["linear-svm", "kim-cnn"])
+def test_train_then_predict_keeps_every_row_and_column(labelled, tmp_path, model):
+    new, saved, output = tmp_path / "new.csv", tmp_path / "m.textlab", tmp_path / "out.csv"
+    new.write_text("id,text,prediction\n007,invoice refund fee tax,mine\n008,,NA\n009,=courier parcel box door,\n")
+    assert run("train", labelled, "--model", model, "-o", saved) == 0
+    assert run("predict", saved, new, "-o", output) == 0
+    table = pl.read_csv(output, infer_schema=False).fill_null("")
+    assert table.drop("confidence").rows() == [
+        ("007", "invoice refund fee tax", "mine", "billing"),
+        ("008", "", "NA", ""),
+        ("009", "'=courier parcel box door", "", "delivery"),
+    ]
+    assert table.columns[3:] == ["prediction_2", "confidence"] and 1 / 3 < float(table["confidence"][0]) <= 1
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (b"", [], "empty"),
+        (bytes(range(256)) * 8, [], "not"),
+        (b"a,b\n1,2\n3,4\n5,6\n", [], "text"),
+        (b"text,label\nlate parcel,post\nlost parcel,post\n", [], "only one class"),
+        (b"text,label\nlate parcel,post\nlost parcel,post\nwrong bill,pay\n", [], "two different texts each"),
+        (b"text\nlate parcel\nlost parcel\n", [], "No row has a label"),
+        (None, ["--model", "svm"], "linear-svm"),
+        (None, ["--set", "linear-svm.c=-1"], "from 0.001"),
+        (None, ["--set", "c"], "not a setting"),
+        (None, ["--folds", "1"], "folds"),
+        (None, ["--folds", "many"], "--folds"),
+        (None, ["--split-column", "part"], "no column “part”"),
+        (None, ["--recipe", "absent.json"], "absent.json"),
+    ],
+)
+def test_a_mistake_exits_2_with_one_sentence(labelled, capsys, content, options, cause):
+    if content is not None:
+        labelled.write_bytes(content)
+    assert run("evaluate", labelled, "--model", "linear-svm", *options) == 2
+    printed = capsys.readouterr()
+    assert printed.out == "" and printed.err.count("\n") == 1 and cause in printed.err
+
+
+def test_filters_that_empty_every_document_are_named(tmp_path, capsys):
+    (tmp_path / "marks.csv").write_text(
+        "text,label\n" + "".join(f"the {'of ' * n}and,{'ab'[n % 2]}\n" for n in range(8))
+    )
+    steps = [{"method": "preprocess/tokenise"}, {"method": "preprocess/stop-words"}]
+    (tmp_path / "recipe.json").write_text(json.dumps({"steps": steps}))
+    assert run("evaluate", tmp_path / "marks.csv", "--recipe", tmp_path / "recipe.json") == 2
+    assert "Every document is empty after preprocessing" in capsys.readouterr().err
+
+
+def test_an_output_never_replaces_its_input(labelled, capsys):
+    before = labelled.read_bytes()
+    assert run("train", labelled, "-o", labelled) == 2
+    assert labelled.read_bytes() == before and "overwritten" in capsys.readouterr().err

@@ -1,0 +1,98 @@
+import operator
+import time
+
+import psutil
+import pytest
+
+from tests.support import work
+from tests.support.corpora import tiny_corpus
+from textlab.core import InputError
+from textlab.jobs.board import JobBoard, State
+from textlab.jobs.task import Task
+from textlab.workspace.workspace import Workspace
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+def task(function, *arguments, key="one"):
+    return Task("Testing", "tests", key, function, arguments)
+
+
+def ended(job):
+    assert job.ended.wait(120)
+    return job
+
+
+def worker_pid(job):
+    for _ in range(1200):
+        if job.progress.message:
+            return int(job.progress.message.split()[1])
+        time.sleep(0.1)
+    raise AssertionError("no progress arrived")
+
+
+def test_a_result_lands_in_the_workspace(board, workspace):
+    assert ended(board.submit(workspace, task(len, tiny_corpus()))).state is State.DONE
+    assert workspace.cached("tests").get("one") == 60
+
+
+def test_jobs_block_no_short_call_and_cancel_keeps_a_listening_worker(board, workspace, tmp_path):
+    jobs = [board.submit(workspace, task(work.until_cancelled, key=key)) for key in ("a", "b", "c")]
+    pids = [worker_pid(job) for job in jobs[:2]]
+    assert board.submit(workspace, task(work.until_cancelled, key="a")) is jobs[0]
+    assert jobs[2].state is State.QUEUED and "step" in jobs[0].progress.live
+    assert board.call(operator.add, 2, 3) == 5
+    assert board.jobs_of(Workspace(tmp_path / "other")) == []
+    for job in reversed(jobs):
+        job.cancel()
+        assert not job.active
+    assert [ended(job).state for job in jobs] == [State.CANCELLED] * 3
+    assert all(psutil.pid_exists(pid) for pid in pids) and workspace.cached("tests").keys() == []
+
+
+def test_cancel_kills_work_that_does_not_listen(board, workspace):
+    job = board.submit(workspace, task(work.deaf))
+    pid = worker_pid(job)
+    job.cancel()
+    assert ended(job).state is State.CANCELLED
+    assert not psutil.wait_procs([psutil.Process(pid)] if psutil.pid_exists(pid) else [], timeout=10)[1]
+
+
+def test_a_dying_worker_fails_only_its_own_job(board, workspace):
+    bystander = board.submit(workspace, task(work.until_cancelled, key="bystander"))
+    worker_pid(bystander)
+    victim = ended(board.submit(workspace, task(work.die)))
+    assert victim.state is State.FAILED and "worker" in victim.problem
+    assert ended(board.submit(workspace, task(abs, -1))).state is State.DONE
+    assert bystander.state is State.RUNNING
+    bystander.cancel()
+    ended(bystander)
+
+
+def test_errors_become_sentences(board, workspace):
+    assert ended(board.submit(workspace, task(work.refuse))).problem == "No such column; choose another."
+    problem = ended(board.submit(workspace, task(operator.truediv, 1, 0))).problem
+    assert "unexpected error" in problem and "Traceback" not in problem
+    with pytest.raises(InputError, match="No such column"):
+        board.call(work.refuse)
+
+
+def test_a_slow_step_is_kept_and_sent_with_later_jobs(board, workspace):
+    for key in ("first", "second"):
+        ended(board.submit(workspace, task(work.slow_step, tiny_corpus(), "abc123", key=key)))
+    assert [workspace.cached("tests").get(key) for key in ("first", "second")] == [True, False]
+
+
+def test_the_memory_limit_fails_one_job_and_closing_leaves_no_process(workspace):
+    before = set(psutil.Process().children())
+    board = JobBoard(memory_limit=900 * 2**20)
+    try:
+        assert "memory" in ended(board.submit(workspace, task(work.hoard))).problem
+        assert ended(board.submit(workspace, task(abs, -1))).state is State.DONE
+        workers = [child for child in set(psutil.Process().children()) - before if "spawn_main" in str(child.cmdline())]
+    finally:
+        board.close()
+    assert workers and not psutil.wait_procs(workers, timeout=10)[1]

@@ -1,0 +1,36 @@
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+from tests.support.browser import Server, Tab
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+def test_the_wheel_runs_the_app_and_its_samples_from_any_folder(browser, tmp_path, monkeypatch):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, CHECKOUT]
+    subprocess.run(build, check=True, capture_output=True)
+    installed = tmp_path / "site"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(installed)
+    assert "textlab = textlab.cli:main" in next(installed.glob("*.dist-info/entry_points.txt")).read_text()
+    monkeypatch.setenv("PYTHONPATH", str(installed))
+    where = [sys.executable, "-c", "from textlab.core.app_files import APP_FOLDER; print(APP_FOLDER)"]
+    assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(f"{installed}{os.sep}")
+    with Server(tmp_path / "home", cwd=tmp_path) as server:
+        tab = Tab(browser, server).open("preprocess").click("Use the sample")
+        assert "600 documents" in tab.page.locator(".tl-badge").inner_text()
+        assert "Traceback" not in server.log and not tab.page.locator(".tl-problem").count()
+
+
+def test_every_dependency_is_pinned():
+    def names(lines):
+        return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in lines}
+
+    wanted = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    pinned = [line for line in (CHECKOUT / "requirements.txt").read_text().splitlines() if "==" in line]
+    assert names(wanted) <= names(pinned)

@@ -1,0 +1,28 @@
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.core import Corpus
+from textlab.ui.navigation import MENU
+
+PAGES = [page for pages in MENU.values() for page in pages]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "corpus"])
+def test_without_a_corpus_a_page_offers_the_sample_and_then_works(app, page):
+    app.open(page).click("Use the sample")
+    assert len(app.workspace.corpus) == 600 and app.problems == []
+    assert app.at.title[0].value == page.capitalize()
+
+
+def test_one_class_gets_a_sentence_and_the_corpus_stays(app):
+    app.open("train", Corpus.from_texts(["late parcel", "lost parcel"], ["post", "post"]))
+    assert "only one class" in app.problems[0] and len(app.workspace.corpus) == 2
+
+
+def test_a_result_made_with_other_settings_is_marked(app):
+    app.open("train", tiny_corpus(), {"train.model": "classify/linear-svm"}).click("Train")
+    assert app.at.metric[0].value == "100.0%" and "other settings" not in app.html
+    app.at.number_input(key="train.linear-svm.c").set_value(0.5)
+    assert "other settings" in app.run().html
+    app.at.number_input(key="train.linear-svm.c").set_value(1.0)
+    assert "other settings" not in app.run().html

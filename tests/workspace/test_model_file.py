@@ -1,0 +1,103 @@
+import hashlib
+import io
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+import skops.io
+
+from tests.support.corpora import tiny_corpus
+from textlab import catalog
+from textlab.core import InputError, cache
+from textlab.core.digest import digest
+from textlab.workspace.archive import FORMAT_VERSION, write_archive
+from textlab.workspace.model_file import read_model_file, train_final_model
+
+
+def trained(model_id="linear-svm"):
+    return train_final_model(tiny_corpus(), catalog.recipe_for(catalog.find(f"classify/{model_id}").step()))
+
+
+def members_of(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer
+
+
+def well_formed(content, attachments=None):
+    """A file with valid checksums around any content."""
+    attachments = attachments or {}
+    checksums = {name: hashlib.sha256(data).hexdigest() for name, data in attachments.items()}
+    manifest = {"format": "textlab", "version": 1, "digest": digest(content, checksums), "attachments": checksums}
+    return zipped(attachments | {"manifest.json": json.dumps(manifest | {"content": content})})
+
+
+@pytest.mark.parametrize("model_id", ["linear-svm", "kim-cnn"])
+def test_a_loaded_model_predicts_identically_and_holds_no_pickle(model_id):
+    saved, texts = trained(model_id), tiny_corpus(seed=1).texts
+    expected, content = saved.model.predict_proba(texts), saved.to_bytes()
+    cache.clear()
+    loaded = read_model_file(io.BytesIO(content), "m.textlab")
+    np.testing.assert_array_equal(loaded.model.predict_proba(texts), expected)
+    members = members_of(content)
+    assert json.loads(members["manifest.json"])["version"] == FORMAT_VERSION
+    assert {name.rpartition(".")[2] for name in members} <= {"json", "npy", "parquet", "skops"}
+
+
+def test_a_newer_file_asks_for_an_upgrade():
+    members = members_of(trained().to_bytes())
+    members["manifest.json"] = json.dumps(json.loads(members["manifest.json"]) | {"version": FORMAT_VERSION + 1})
+    with pytest.raises(InputError, match="newer TextLab"):
+        read_model_file(zipped(members), "m.textlab")
+
+
+def test_damaged_and_altered_files_are_refused():
+    content = trained().to_bytes()
+    members = members_of(content)
+    array = next(name for name in members if name.endswith(".npy"))
+    altered = [
+        members | {array: members[array][:-1] + bytes([members[array][-1] ^ 1])},
+        members | {"manifest.json": members["manifest.json"].replace(b"billing", b"willing")},
+    ]
+    for file in (io.BytesIO(), io.BytesIO(content[: len(content) // 2]), *map(zipped, altered)):
+        with pytest.raises(InputError, match="damaged"):
+            read_model_file(file, "m.textlab")
+
+
+class Touches:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def test_a_file_cannot_run_code_or_name_other_types(tmp_path):
+    marker, objects = tmp_path / "ran", io.BytesIO()
+    np.save(objects, np.array([Touches(marker)]), allow_pickle=True)
+    files = [
+        io.BytesIO(pickle.dumps(Touches(marker))),
+        well_formed({"array": "0.npy"}, {"0.npy": objects.getvalue()}),
+        well_formed({"record": ["pathlib:Path", {}]}),
+        well_formed({"scikit-learn": "0.skops"}, {"0.skops": skops.io.dumps(pickle.loads)}),
+    ]
+    for file in files:
+        with pytest.raises(InputError, match="damaged"):
+            read_model_file(file, "m.textlab")
+    assert not marker.exists()
+
+
+def test_another_kind_of_textlab_file_is_named_as_such():
+    file = io.BytesIO()
+    write_archive(file, tiny_corpus())
+    with pytest.raises(InputError, match="not a model"):
+        read_model_file(file, "m.textlab")
