@@ -11,6 +11,7 @@ import pytest
 from scipy import sparse
 
 from tests.support.corpora import tiny_corpus
+from tests.support.vectors import with_tiny_vectors
 from textlab import catalog
 from textlab.core import Documents, InputError, Kind, Recipe, Stage, Tokens, cache, fit, fit_transform
 from textlab.preprocess.methods import TOKENISE
@@ -30,7 +31,7 @@ def recipe_of(method):
     if method.stage is Stage.PREPROCESS:
         steps = (method.step(),) if Kind.TEXT in method.takes else (TOKENISE.step(), method.step())
         return Recipe(steps, seed=3)
-    return catalog.recipe_for(method.step(), seed=3)
+    return catalog.recipe_for(with_tiny_vectors(method.step()), seed=3)
 
 
 def plain(output):

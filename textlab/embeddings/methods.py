@@ -1,71 +1,10 @@
 """Ways to turn a document into a dense vector."""
 
+from dataclasses import replace
+
 from textlab.core import Corpus, Kind, Method, Param, Settings, Stage
-from textlab.embeddings import encoder_store, sizing
-
-POOLING = Param(
-    "pooling",
-    "idf-weighted mean",
-    "Document vector",
-    "How a document's word vectors are averaged. Weighting by idf lets rare words count for more.",
-    choices=("idf-weighted mean", "mean"),
-    advanced=True,
-)
-DIMENSIONS = Param(
-    "dimensions", None, "Vector size", "Numbers in each vector. Automatic: 32 to 100, by corpus size.", bounds=(2, 600)
-)
-WINDOW = Param(
-    "window",
-    None,
-    "Window",
-    "How many words on each side count as context. Narrow finds words used alike, and wide finds words on one topic. "
-    "Automatic: 10, or 5 from a million tokens.",
-    bounds=(1, 50),
-    advanced=True,
-)
-EPOCHS = Param(
-    "epochs",
-    None,
-    "Epochs",
-    "Passes over the corpus. Automatic: more for a small corpus.",
-    bounds=(1, 500),
-    advanced=True,
-)
-MIN_COUNT = Param(
-    "min_count",
-    None,
-    "Least count",
-    "Rarer words get no vector. Automatic: 2 to 5, by corpus size.",
-    bounds=(1, 1000),
-    advanced=True,
-)
-EVERY_CORE = Param(
-    "every_core",
-    False,
-    "Use every core",
-    "Quicker, but the same seed no longer gives exactly the same vectors.",
-    advanced=True,
-)
-ARCHITECTURE = Param(
-    "architecture",
-    "skip-gram",
-    "Architecture",
-    "Skip-gram guesses the neighbours from a word, and suits small corpora. CBOW does the reverse, and is quicker.",
-    choices=("skip-gram", "CBOW"),
-)
-
-
-def _word2vec_seconds(corpus: Corpus, settings: Settings) -> float:
-    tokens = sizing.estimated_tokens(corpus)
-    steps = tokens * (settings["epochs"] or sizing.automatic_epochs(tokens))
-    pairs = 2 if settings["architecture"] == "CBOW" else (settings["window"] or sizing.automatic_window(tokens))
-    return float(3 + steps * pairs * (60 + (settings["dimensions"] or sizing.automatic_dimensions(tokens))) / 3e8)
-
-
-def _encoder_seconds(corpus: Corpus, settings: Settings) -> float:
-    offered = encoder_store.OFFERED.get(encoder_store.plain_name(settings["model"]))
-    pieces = min(1.7 * sizing.estimated_tokens(corpus), 256 * len(corpus)) + 2 * len(corpus)
-    return 8 + pieces * (offered.cost if offered else 5.0) / 8_000
+from textlab.embeddings import costs, encoder_store, library
+from textlab.embeddings.params import ARCHITECTURE, DIMENSIONS, EPOCHS, EVERY_CORE, MIN_COUNT, POOLING, VECTORS, WINDOW
 
 
 def _encoder_unsuitable(corpus: Corpus, settings: Settings) -> str | None:
@@ -91,7 +30,161 @@ WORD2VEC = Method(
     gives=Kind.VECTORS,
     build="textlab.embeddings.word2vec:Word2Vec",
     params=(ARCHITECTURE, DIMENSIONS, WINDOW, EPOCHS, MIN_COUNT, POOLING, EVERY_CORE),
-    seconds=_word2vec_seconds,
+    seconds=costs.word2vec,
+)
+
+FASTTEXT = Method(
+    stage=Stage.EMBEDDINGS,
+    id="fasttext",
+    title="fastText",
+    summary="word2vec in which a word is also the sum of its letter sequences, so a misspelled word has a vector too.",
+    formula=r"v_w = \frac{1}{|G_w|} \sum_{g \in G_w} z_g, \quad G_w = \{w\} \cup \text{its n-grams}",
+    strengths="Copes with typos, rare words and rich inflection.",
+    limits="Slower than word2vec, and takes words that merely look alike for relatives.",
+    citation="Bojanowski et al. 2017",
+    takes=(Kind.TOKENS,),
+    gives=Kind.VECTORS,
+    build="textlab.embeddings.fasttext:FastText",
+    params=(
+        *WORD2VEC.params,
+        Param(
+            "shortest",
+            None,
+            "Shortest subword",
+            "In characters. Automatic: 3, or 2 where words are short.",
+            bounds=(1, 8),
+            advanced=True,
+        ),
+        Param(
+            "longest",
+            None,
+            "Longest subword",
+            "In characters. Automatic: 6, or 4 where words are short.",
+            bounds=(1, 8),
+            advanced=True,
+        ),
+    ),
+    seconds=costs.fasttext,
+)
+
+GLOVE = Method(
+    stage=Stage.EMBEDDINGS,
+    id="glove",
+    title="GloVe",
+    summary="Counts how often words stand near each other, then finds vectors that reproduce those counts.",
+    formula=r"\sum_{i,j} \min(1, (X_{ij} / x_{\max})^{0.75}) (w_i \cdot w'_j + b_i + b'_j - \log X_{ij})^2",
+    strengths="Reads the corpus only once, however many epochs follow.",
+    limits="Needs more text than word2vec to do as well, and holds every pair of neighbours in memory.",
+    citation="Pennington, Socher & Manning 2014",
+    takes=(Kind.TOKENS,),
+    gives=Kind.VECTORS,
+    build="textlab.embeddings.glove:Glove",
+    params=(
+        DIMENSIONS,
+        replace(WINDOW, help="How many words on each side count, the nearer ones for more. Automatic: 10."),
+        EPOCHS,
+        MIN_COUNT,
+        Param(
+            "x_max",
+            None,
+            "Full-weight count",
+            "Pairs seen less often count for less. Automatic: 10, or the paper's 100 for a huge corpus.",
+            bounds=(1.0, 1000.0),
+            advanced=True,
+        ),
+        POOLING,
+    ),
+    seconds=costs.glove,
+)
+
+DOC2VEC = Method(
+    stage=Stage.EMBEDDINGS,
+    id="doc2vec",
+    title="doc2vec",
+    summary="Gives each document a vector of its own, trained to predict the document's words.",
+    formula=r"\max \sum_d \sum_{w \in d} \log P(w \mid x_d)",
+    strengths="Suits long documents, whose many words blur a plain mean.",
+    limits="Noisy on short texts, and each new document needs a little training.",
+    citation="Le & Mikolov 2014",
+    takes=(Kind.TOKENS,),
+    gives=Kind.VECTORS,
+    build="textlab.embeddings.doc2vec:Doc2Vec",
+    params=(
+        Param(
+            "architecture",
+            "PV-DBOW",
+            "Architecture",
+            "PV-DBOW guesses words from the document alone. PV-DM also sees their neighbours, and needs more text.",
+            choices=("PV-DBOW", "PV-DM"),
+        ),
+        DIMENSIONS,
+        WINDOW,
+        EPOCHS,
+        MIN_COUNT,
+    ),
+    seconds=costs.doc2vec,
+)
+
+BILM = Method(
+    stage=Stage.EMBEDDINGS,
+    id="bilm",
+    title="biLM (small ELMo)",
+    summary="Learns to guess the next and the previous word, so that a word's vector depends on its sentence.",
+    formula=r"\max \sum_k \log P(t_k \mid t_{<k}) + \log P(t_k \mid t_{>k}), \quad v_k = \tfrac{1}{3} \sum_{j=0}^{2} h_{k,j}",
+    strengths="Tells a word's uses apart, and reads any word from its characters.",
+    limits="Slow. At this size it learns more grammar than meaning, so its document vectors are weak.",
+    citation="Peters et al. 2018",
+    takes=(Kind.TOKENS,),
+    gives=Kind.VECTORS,
+    build="textlab.embeddings.bilm:BiLm",
+    params=(
+        replace(DIMENSIONS, help="Half for each direction. Automatic: 128 or 256, by corpus size.", bounds=(8, 1024)),
+        replace(EPOCHS, bounds=(1, 100)),
+        Param(
+            "max_tokens",
+            300_000,
+            "Most tokens",
+            "A larger corpus is sampled for training. More is better and slower.",
+            bounds=(1_000, 20_000_000),
+            advanced=True,
+        ),
+    ),
+    seconds=costs.bilm,
+)
+
+PRETRAINED_VECTORS = Method(
+    stage=Stage.EMBEDDINGS,
+    id="pretrained-vectors",
+    title="Pretrained word vectors",
+    summary="Word vectors that others trained on billions of words; a document is the mean of its words.",
+    formula=r"x_d = \frac{\sum_{w \in d} \mathrm{idf}_w \, v_w / |v_w|}{\sum_{w \in d} \mathrm{idf}_w} - \bar x",
+    strengths="Knows words that the corpus uses once or never, and is quick.",
+    limits="Misses the corpus's own jargon unless trained further, and ignores word order.",
+    citation="Mikolov et al. 2013; Pennington, Socher & Manning 2014",
+    takes=(Kind.TOKENS,),
+    gives=Kind.VECTORS,
+    build="textlab.embeddings.pretrained:PretrainedVectors",
+    params=(
+        VECTORS,
+        Param(
+            "epochs",
+            0,
+            "Further epochs",
+            "Go on training them on this corpus; 0 leaves them as they are.",
+            bounds=(0, 100),
+        ),
+        Param(
+            "spare_words",
+            50_000,
+            "Other words kept",
+            "How many of the file's first words a model keeps besides the corpus's own, for new texts.",
+            bounds=(0, 200_000),
+            advanced=True,
+        ),
+        POOLING,
+    ),
+    unsuitable=lambda corpus, settings: None if settings["vectors"] else library.NONE_CHOSEN,
+    seconds=costs.pretrained_vectors,
 )
 
 ENCODER = Method(
@@ -117,7 +210,7 @@ ENCODER = Method(
     ),
     learns=False,
     unsuitable=_encoder_unsuitable,
-    seconds=_encoder_seconds,
+    seconds=costs.encoder,
 )
 
-METHODS = (WORD2VEC, ENCODER)
+METHODS = (WORD2VEC, FASTTEXT, GLOVE, DOC2VEC, BILM, PRETRAINED_VECTORS, ENCODER)

@@ -34,6 +34,18 @@ def automatic_min_count(counts: Ints) -> int:
     return least if (counts >= least).sum() >= _FEWEST_WORDS else 1
 
 
+def glove_epochs(tokens: float) -> int:
+    return max(10, automatic_epochs(tokens))
+
+
+def bilm_dimensions(tokens: float) -> int:
+    return 128 if tokens < 100_000 else 256
+
+
+def bilm_epochs(tokens: float) -> int:
+    return int(np.clip(round(1500 / max(tokens, 1) ** 0.5), 3, 8))
+
+
 def estimated_tokens(corpus: Corpus) -> float:
     """Before tokenising, for estimates of time."""
     return corpus.characters / {"zh": 1.8, "ko": 2.2}.get(corpus.language, 7.0)

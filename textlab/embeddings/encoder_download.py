@@ -1,0 +1,91 @@
+"""Fetching an encoder from the Hugging Face hub, on request. Only data is fetched: no code and no pickle."""
+
+import contextvars
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import Any
+
+from textlab.core import InputError
+from textlab.core.progress import report
+from textlab.corpus.download import offline
+from textlab.embeddings import encoder_store
+
+_DATA_SUFFIXES = (".json", ".txt", ".model", ".safetensors")
+_OTHER_RUNTIMES = ("onnx", "openvino", "coreml")
+_TIMEOUT_SECONDS = 20
+
+
+def download_size(name: str) -> int:
+    """In bytes. It asks the hub, but fetches no file."""
+    with _asking_hub(name):
+        return sum(_files(name).values())
+
+
+def download_encoder(name: str) -> str:
+    """Gives the encoder's folder."""
+    from huggingface_hub import hf_hub_download
+
+    title = encoder_store.short_name(name)
+    report(0, f"Downloading {title}")
+    with _asking_hub(name):
+        files = _files(name)
+        bar = _progress_bar(title, sum(files.values()))
+        for file in sorted(files, key=lambda file: file in encoder_store.WEIGHTS):
+            hf_hub_download(encoder_store.plain_name(name), file, tqdm_class=bar)
+    return str(encoder_store.require(name))
+
+
+def wanted_files(names: list[str]) -> list[str]:
+    paths = map(PurePosixPath, names)
+    return [str(path) for path in paths if path.suffix in _DATA_SUFFIXES and path.parts[0] not in _OTHER_RUNTIMES]
+
+
+def _files(name: str) -> dict[str, int]:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
+
+    repository = encoder_store.plain_name(name)
+    listed = model_info(repository, files_metadata=True, timeout=_TIMEOUT_SECONDS).siblings or []
+    sizes = {file.rfilename: file.size for file in listed}
+    if not set(sizes) & set(encoder_store.WEIGHTS):
+        raise InputError(f"{repository} has no safetensors weights, the only kind that TextLab opens; choose another.")
+    return {
+        file: sizes[file] or get_hf_file_metadata(hf_hub_url(repository, file)).size or 0
+        for file in wanted_files(list(sizes))
+    }
+
+
+@contextmanager
+def _asking_hub(name: str) -> Iterator[None]:
+    from huggingface_hub import errors
+    from huggingface_hub.utils import httpx
+
+    title = encoder_store.short_name(name)
+    if not encoder_store.is_hub_name(name):
+        raise InputError(f"“{name}” is not a hub name; one looks like {encoder_store.ENGLISH}.")
+    try:
+        yield
+    except (errors.HfHubHTTPError, errors.HFValidationError) as error:
+        raise InputError(f"The hub did not give {title}; check its name, and that it needs no sign-in.") from error
+    except (httpx.HTTPError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
+        raise offline(title, "the Hugging Face hub") from error
+    except OSError as error:
+        raise InputError(f"{title} could not be saved ({error.strerror}); free some disk space.") from error
+
+
+def _progress_bar(title: str, size: int) -> Any:
+    """A silent tqdm class whose bars add up to one report, from whichever thread they are updated on."""
+    from tqdm import tqdm
+
+    context, done = contextvars.copy_context(), [0]
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            done[0] = min(done[0] + int(n or 0), size)
+            message = f"Downloading {title}: {done[0] / 1e6:,.0f} of {size / 1e6:,.0f} MB"
+            context.copy().run(report, done[0] / max(size, 1), message)
+
+    return Bar

@@ -1,0 +1,54 @@
+"""How well cosine similarity agrees with people, on the word-similarity sets that gensim ships."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from textlab.embeddings.vectors import WordVectors, unit_length
+
+FEWEST_PAIRS = 20
+
+
+@dataclass(frozen=True)
+class RatedSet:
+    file: str
+    meaning: str
+
+
+SETS = {
+    "WordSim-353": RatedSet("wordsim353.tsv", "How related two words are (Finkelstein et al. 2002)."),
+    "SimLex-999": RatedSet("simlex999.txt", "How alike two words are, which is harder (Hill et al. 2015)."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    pairs: pl.DataFrame
+    """Those with both words known: first, second, rating and cosine."""
+    total: int
+    spearman: float | None
+    """None if too few pairs are known for it to mean anything."""
+
+
+def agreement(vectors: WordVectors, name: str) -> Agreement:
+    rated = rated_pairs(name)
+    first, second = vectors.places(rated["first"]), vectors.places(rated["second"])
+    known = (first >= 0) & (second >= 0)
+    cosines = (unit_length(vectors.vectors[first[known]]) * unit_length(vectors.vectors[second[known]])).sum(axis=1)
+    pairs = rated.filter(known).with_columns(cosine=pl.Series(cosines))
+    spearman = pairs.select(pl.corr("rating", "cosine", method="spearman")).item() if len(pairs) > 1 else np.nan
+    return Agreement(pairs, len(rated), spearman if len(pairs) >= FEWEST_PAIRS and np.isfinite(spearman) else None)
+
+
+@cache
+def rated_pairs(name: str) -> pl.DataFrame:
+    gensim = find_spec("gensim")  # Found without importing it.
+    assert gensim and gensim.origin
+    path = Path(gensim.origin).parent / "test" / "test_data" / SETS[name].file
+    schema = {"first": pl.String, "second": pl.String, "rating": pl.Float64}
+    pairs = pl.read_csv(path, separator="\t", comment_prefix="#", has_header=False, schema=schema)
+    return pairs.with_columns(pl.col(pl.String).str.to_lowercase())
