@@ -1,4 +1,5 @@
 from textlab.ui import layout
+from textlab.ui.evaluate.page import evaluate_page
 
-layout.header("Evaluate", "")
-layout.require_corpus()
+layout.header("Evaluate", "Compare your models on rows that they never saw, and find out where and why they go wrong.")
+evaluate_page(layout.require_corpus())

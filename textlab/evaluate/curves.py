@@ -108,6 +108,10 @@ def mean_precision_recall(curves: list[Curve]) -> tuple[Floats, Floats]:
     return grid, np.mean([each.precision[np.searchsorted(each.recall, grid)] for each in curves], axis=0)
 
 
+def brier_score(happened: Mask, probabilities: Floats) -> float:
+    return float(np.mean((probabilities - happened) ** 2))
+
+
 def calibration(happened: Mask, probabilities: Floats) -> Calibration:
     """In bins of equal width."""
     bins = np.searchsorted(np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1], probabilities)

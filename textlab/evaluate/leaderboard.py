@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlab.core import Recipe, Stage, Step, Steps
+from textlab.core.cache import memo
+from textlab.core.digest import digest
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.uncertainty import LEVEL, Interval, intervals, p_value
@@ -31,17 +33,19 @@ class Standing:
 
 def comparable_sets(runs: Mapping[str, Evaluation]) -> dict[str, dict[str, Evaluation]]:
     """Runs by the rows, labels and split that they share; the set with the last run first."""
-    sets: dict[str, dict[str, Evaluation]] = {run.folds_digest: {} for run in reversed(list(runs.values()))}
+    shared = {key: digest(run.folds_digest, run.units) for key, run in runs.items()}
+    sets: dict[str, dict[str, Evaluation]] = {rows: {} for rows in reversed(shared.values())}
     for key, run in runs.items():
-        sets[run.folds_digest][key] = run
+        sets[shared[key]][key] = run
     return sets
 
 
 def standings(runs: Mapping[str, Evaluation], score: str) -> list[Standing]:
     """Best first. The baseline goes before a model that only equals it."""
-    if len({run.folds_digest for run in runs.values()}) != 1:
+    if len(comparable_sets(runs)) != 1:
         raise ValueError("Only runs on the same rows and split can be compared.")
-    entrants = {BASELINE: next(iter(runs.values())).baseline(), **runs}
+    first = next(iter(runs.values()))
+    entrants = {BASELINE: memo(f"baseline-{first.folds_digest}-{first.digest}", first.baseline), **runs}
     keys = sorted(entrants, key=lambda key: -np.nan_to_num(scores(entrants[key])[score]))
     adjusted = holm([p_value(entrants[keys[0]], entrants[key], score) for key in keys[1:]])
     return [

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest, digest_texts
 from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.learning_curve import learning_curve
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
 from textlab.jobs.task import Task
@@ -13,6 +14,7 @@ from textlab.workspace.workspace import Workspace
 
 RUNS_SHELF = "runs"
 FOLD_MODELS_SHELF = "fold-models"
+LEARNING_CURVES_SHELF = "learning-curves"
 
 
 def run_task(corpus: Corpus, recipe: Recipe, split: Split) -> Task:
@@ -35,6 +37,16 @@ def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
     """The runs on these texts by key, oldest first. Some may have been made with other labels."""
     shelf = workspace.saved(RUNS_SHELF)
     return {key: shelf.get(key) for key in shelf.keys(corpus.text_digest)}
+
+
+def remove_run(workspace: Workspace, key: str) -> None:
+    workspace.saved(RUNS_SHELF).remove(key)
+    for shelf in (FOLD_MODELS_SHELF, LEARNING_CURVES_SHELF):
+        workspace.cached(shelf).remove(key)
+
+
+def learning_curve_task(corpus: Corpus, key: str, run: Evaluation) -> Task:
+    return Task("Drawing the learning curve", LEARNING_CURVES_SHELF, key, learning_curve, (corpus, run))
 
 
 def refit(corpus: Corpus, run: Evaluation) -> SavedModel:

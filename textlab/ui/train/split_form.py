@@ -1,31 +1,86 @@
 """Choosing the rows to test on."""
 
+import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus
+from textlab.core.cache import memo
+from textlab.corpus.dates import ORDERS, AmbiguousDates, date_columns, parse_dates
 from textlab.evaluate.splits import Split, split_column_of
-from textlab.ui import controls, session
+from textlab.ui import controls, messages, session
 
-_KINDS = {"holdout": "A held-out share", "folds": "Every row, in k folds", "column": "The file's own split column"}
+_KINDS = {
+    "holdout": "A held-out share",
+    "folds": "Every row, in k folds",
+    "column": "The file's split column",
+    "group": "Unseen groups",
+    "time": "The latest rows",
+}
+_ORDER_TITLES = dict(
+    zip(("", *ORDERS), ("Choose…", "Day, month, year", "Month, day, year", "Year, month, day"), strict=True)
+)
 
 
 def split_form(corpus: Corpus) -> Split:
     key = f"train.split.{corpus.text_digest[:8]}"  # What suits one corpus may not suit the next.
-    own_column = split_column_of(corpus)
-    default = Split.default_for(corpus)
-    kinds = [kind for kind in _KINDS if kind != "column" or corpus.metadata_columns]
-    help_text = "The model never sees the rows that it is tested on."
-    first = "column" if own_column else default.kind
+    own_column, groups, dates = memo(f"split-columns-{corpus.digest}", lambda: _suitable_columns(corpus))
+    needs = {"column": own_column, "group": groups, "time": dates}
+    kinds = [kind for kind in _KINDS if needs.get(kind, True)]
+    help_text = (
+        "The model never sees the rows that it is tested on. A file with a column of dates, of groups such as authors, "
+        "or of “train” and “test” can be split by that too."
+    )
+    first = "column" if own_column else Split.default_for(corpus).kind
     kind = controls.choice("Test on", f"{key}.kind", kinds, first, format_func=_KINDS.get, help=help_text)
     if kind == "column":
         help_text = "Rows marked train are learned from and rows marked test are scored; dev rows may stop training."
         column = controls.choice("Split column", f"{key}.column", corpus.metadata_columns, own_column, help=help_text)
         return Split(kind, column=column)
-    if kind == "folds":
-        folds = controls.remembered(st.slider, "Folds", f"{key}.folds", default.folds, min_value=2, max_value=10)
-        return Split(kind, folds=folds, seed=session.seed())
+    if kind == "time":
+        help_text = "The model learns from the past and is tested on what came later, as it will be in use."
+        column = controls.choice("Date column", f"{key}.dates", dates, help=help_text)
+        return Split(kind, column=column, date_order=_date_order(corpus, column, key), test_share=_share(key))
+    if kind == "holdout":
+        return Split(kind, test_share=_share(key), seed=session.seed())
+    help_text = "Rows with one value here, such as one author or product, stay on one side of the split."
+    column = controls.choice("Group column", f"{key}.groups", groups, help=help_text) if kind == "group" else ""
+    folds = controls.remembered(st.slider, "Folds", f"{key}.folds", Split.folds, min_value=2, max_value=10)
+    return Split("folds", folds=folds, column=column, seed=session.seed())
+
+
+def _suitable_columns(corpus: Corpus) -> tuple[str | None, list[str], list[str]]:
+    own_column, dates = split_column_of(corpus), date_columns(corpus)
+    groups = [
+        name
+        for name in corpus.metadata_columns
+        if name != own_column and 1 < corpus.table[name].n_unique() < len(corpus)
+    ]
+    return own_column, sorted(groups, key=lambda name: name in dates), dates
+
+
+def _share(key: str) -> float:
     limits = {"min_value": 5, "max_value": 50, "step": 5, "format": "%d%%"}
-    percent = controls.remembered(
-        st.slider, "Share held out", f"{key}.share", round(100 * default.test_share), **limits
+    return (
+        float(controls.remembered(st.slider, "Share held out", f"{key}.share", round(100 * Split.test_share), **limits))
+        / 100
     )
-    return Split(kind, test_share=percent / 100, seed=session.seed())
+
+
+def _date_order(corpus: Corpus, column: str, key: str) -> str:
+    """Asked only where the column leaves it open."""
+    if not (doubt := memo(f"date-doubt-{corpus.digest}-{column}", lambda: _doubt(corpus.column(column)))):
+        return ""
+    order = controls.choice(
+        "Order of dates", f"{key}.order.{column}", list(_ORDER_TITLES), format_func=_ORDER_TITLES.get
+    )
+    if not order:
+        messages.warning(doubt)
+    return order
+
+
+def _doubt(column: pl.Series) -> str:
+    try:
+        parse_dates(column)
+    except AmbiguousDates as error:
+        return str(error)
+    return ""

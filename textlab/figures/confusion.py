@@ -1,0 +1,82 @@
+"""A confusion matrix whose cells can be clicked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.core import Floats, Ints
+from textlab.core.literal import for_chart, shortened
+from textlab.figures.theme import GRID, themed
+
+RIGHT = "66, 99, 235"
+WRONG = "230, 110, 0"
+_MOST_WITH_NUMBERS = 30
+
+
+def filled_cells(counts: Ints) -> list[tuple[int, int]]:
+    """(label, prediction) of each cell that has rows, in the order of the figure's points."""
+    return [(int(row), int(column)) for row, column in np.argwhere(counts)]
+
+
+def confusion_figure(counts: Ints, names: Sequence[str], class_rows: Ints, as_shares: bool = False) -> go.Figure:
+    """Labels down, predictions across. `class_rows` are whole class sizes, as `counts` may be part of the matrix."""
+    size = len(names)
+    rows, columns = np.nonzero(counts)
+    values = counts[rows, columns]
+    shares = values / class_rows[rows]
+    full = [for_chart(shortened(name, 60)) for name in names]
+    # Plotly cannot select the cells of a heatmap, so each cell is a bar.
+    cells = go.Bar(
+        x=columns,
+        y=np.full(len(rows), 0.94),
+        base=rows - 0.47,
+        width=0.94,
+        marker={"color": _colours(shares, rows == columns), "line_width": 0},
+        unselected={"marker": {"opacity": 0.4}},
+        hovertext=[
+            f"Labelled <b>{full[row]}</b><br>Predicted <b>{full[column]}</b><br>{value:,} of {class_rows[row]:,} rows"
+            for row, column, value in zip(rows, columns, values, strict=True)
+        ],
+        hoverinfo="text",
+        hoverlabel={"bgcolor": "#2b3040", "font_color": "#ffffff"},
+    )
+    figure = go.Figure(cells)
+    if size <= _MOST_WITH_NUMBERS:
+        figure.update_traces(
+            text=[f"{share:.0%}" for share in shares] if as_shares else [f"{value:,}" for value in values],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            constraintext="none",
+            textfont={"size": 17 if size <= 4 else 13 if size <= 12 else 10},
+        )
+    ticks = [for_chart(shortened(name, 26)) for name in names]
+    longest = min(max(map(len, names)), 26)
+    upright = size * longest > 62
+    axis = {
+        "tickvals": np.arange(size),
+        "ticktext": ticks,
+        "tickfont": {"size": 12 if size <= 12 else 11 if size <= _MOST_WITH_NUMBERS else 9},
+        "showgrid": False,
+        "fixedrange": True,
+        "minor": {"tickvals": np.arange(size + 1) - 0.5, "showgrid": True, "gridcolor": GRID},
+    }
+    height = 70 + 5 * longest * upright + max(min(110 * size, 340), 21 * min(size, _MOST_WITH_NUMBERS), 11 * size)
+    return themed(
+        figure,
+        height,
+        barmode="overlay",
+        barcornerradius=2,
+        hovermode="closest",
+        xaxis=axis | {"title": "Predicted", "side": "top", "range": [-0.5, size - 0.5], "tickangle": -90 * upright},
+        yaxis=axis | {"title": "Labelled", "range": [size - 0.5, -0.5]},
+    )
+
+
+def _colours(shares: Floats, right: np.ndarray) -> list[str]:
+    """By the root of the share, so that a few mistakes still show beside a full diagonal."""
+    return [
+        f"rgba({RIGHT}, {0.12 + 0.5 * share:.2f})" if hit else f"rgba({WRONG}, {min(0.12 + share**0.5, 0.8):.2f})"
+        for share, hit in zip(shares, right, strict=True)
+    ]

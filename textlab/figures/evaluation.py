@@ -1,0 +1,122 @@
+"""ROC, precision and recall, calibration and learning curves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.core import Floats
+from textlab.core.literal import for_chart, shortened
+from textlab.evaluate.curves import Calibration
+from textlab.evaluate.uncertainty import Interval
+from textlab.figures.theme import ACCENT, MUTED, themed
+
+_SHARE_AXIS = {"range": [-0.02, 1.02], "tickformat": ".0%"}
+_GUIDE = {"color": MUTED, "dash": "dot", "width": 1}
+_PLOT_HEIGHT = 380
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    name: str
+    x: Floats
+    y: Floats
+    area: float
+    colour: str
+    thresholds: Floats | None = None
+    """With them, the line's points can be clicked."""
+    dash: str = "solid"
+
+
+def roc_figure(lines: Sequence[Line], point: tuple[float, float] | None = None) -> go.Figure:
+    figure = _curves(lines, "False alarms (1 − specificity)", "Recall", "linear")
+    figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE, layer="below")
+    if point:
+        marker = {"size": 14, "color": lines[0].colour, "line": {"color": "white", "width": 2}}
+        figure.add_scatter(x=[point[0]], y=[point[1]], mode="markers", marker=marker, hoverinfo="skip")
+        figure.update_layout(showlegend=False, height=290)
+    return figure
+
+
+def precision_recall_figure(lines: Sequence[Line], chance: float | None) -> go.Figure:
+    figure = _curves(lines, "Recall", "Precision", "vh")
+    if chance is not None:
+        figure.add_shape(type="line", x0=0, y0=chance, x1=1, y1=chance, line=_GUIDE, layer="below")
+    return figure
+
+
+def calibration_figure(found: Calibration, observed: str) -> go.Figure:
+    """One point for each bin that has rows, in order."""
+    used = found.rows > 0
+    figure = go.Figure()
+    figure.add_scatter(
+        x=found.claimed[used],
+        y=found.observed[used],
+        customdata=found.rows[used],
+        mode="lines+markers",
+        line={"color": ACCENT, "width": 1.5},
+        marker={"size": 9 + 21 * np.sqrt(found.rows[used] / found.rows.max()), "color": ACCENT, "opacity": 0.85},
+        cliponaxis=False,
+        hovertemplate="%{customdata:,} rows<br>Claimed %{x:.1%}<br>Observed %{y:.1%}<extra></extra>",
+    )
+    figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE, layer="below")
+    axis = _SHARE_AXIS | {"fixedrange": True}
+    return themed(figure, _PLOT_HEIGHT, xaxis=axis | {"title": "Probability claimed"}, yaxis=axis | {"title": observed})
+
+
+def learning_figure(
+    rows: Sequence[int], values: Sequence[float], intervals: Sequence[Interval], title: str, pattern: str
+) -> go.Figure:
+    lows, highs = np.transpose(intervals)
+    figure = go.Figure()
+    figure.add_scatter(
+        x=rows,
+        y=values,
+        mode="lines+markers",
+        line={"color": ACCENT},
+        marker={"size": 10},
+        error_y={"array": highs - values, "arrayminus": values - lows, "color": MUTED, "thickness": 1.5, "width": 5},
+        hovertemplate=f"%{{x:,}} training rows: %{{y:{pattern}}}<extra></extra>",
+    )
+    ticks = {"tickvals": rows, "ticktext": [f"{count:,}" for count in rows]}
+    return themed(
+        figure,
+        _PLOT_HEIGHT,
+        xaxis={"title": "Training rows", "type": "log", "fixedrange": True} | ticks,
+        yaxis={"title": title, "tickformat": pattern, "fixedrange": True},
+    )
+
+
+def _curves(lines: Sequence[Line], across: str, up: str, shape: str) -> go.Figure:
+    figure = go.Figure()
+    for line in lines:
+        clickable: dict[str, Any] = {"mode": "lines"}
+        hover = f"{across.partition(' (')[0]} %{{x:.1%}}<br>{up} %{{y:.1%}}"
+        if line.thresholds is not None:
+            clickable = {
+                "mode": "lines+markers",
+                "customdata": np.minimum(line.thresholds, 1),
+                "marker": {"opacity": 0, "size": 11},
+                "selected": {"marker": {"opacity": 1}},
+                "unselected": {"marker": {"opacity": 0}},
+            }
+            hover += "<br>Threshold %{customdata:.3f}"
+        figure.add_scatter(
+            x=line.x,
+            y=line.y,
+            name=f"{for_chart(shortened(line.name, 48))} · {line.area:.3f}",
+            line={"color": line.colour, "dash": line.dash, "width": 2, "shape": shape},
+            hovertemplate=hover,
+            **clickable,
+        )
+    return themed(
+        figure,
+        _PLOT_HEIGHT + 20 * len(lines),
+        xaxis=_SHARE_AXIS | {"title": across},
+        yaxis=_SHARE_AXIS | {"title": up},
+        legend={"yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        showlegend=True,
+        hovermode="closest",
+    )

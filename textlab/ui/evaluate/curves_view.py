@@ -1,0 +1,118 @@
+"""ROC and precision-recall curves, overlaid by model or by class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from textlab.evaluate.curves import (
+    Curve,
+    averaged_classes,
+    class_curve,
+    mean_precision_recall,
+    mean_roc,
+    micro_curve,
+    ranked_classes,
+)
+from textlab.evaluate.evaluation import Evaluation
+from textlab.figures.evaluation import Line, precision_recall_figure, roc_figure
+from textlab.figures.theme import MUTED, class_colour
+from textlab.ui import controls, layout, messages
+from textlab.ui.evaluate.listing import list_rows, surest_first
+from textlab.ui.evaluate.subject import Subject, class_choice
+from textlab.ui.evaluate.wording import counted
+
+ONE_CLASS = "The test rows hold only one class, so there is nothing to rank it against; choose another split."
+
+_MACRO, _MICRO = -1, -2
+_AVERAGES = {_MACRO: "Macro average of the classes", _MICRO: "Micro average of all decisions"}
+_MOST_LINES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class _Drawn:
+    key: str
+    code: int
+    roc: Line
+    precision_recall: Line
+
+
+def curves_view(subject: Subject) -> None:
+    if not (codes := ranked_classes(subject.run)):
+        messages.notices([ONE_CLASS])
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        first = "Model" if len(subject.runs) > 1 else "Class"
+        by = controls.choice("One curve for each", "evaluate.overlay", ["Model", "Class"], first, st.segmented_control)
+    with right:
+        drawn = _by_model(subject, codes) if by == "Model" else _by_class(subject, codes)
+    only = {each.code for each in drawn}
+    chance = float((subject.run.truth.codes == drawn[0].code).mean()) if len(only) == 1 and min(only) >= 0 else None
+    left, right = st.columns(2, gap="medium")
+    with left:
+        messages.heading("ROC, with AUC")
+        messages.caption("Nearer the top left is better. The dotted line is guessing.")
+        figure = roc_figure([each.roc for each in drawn])
+        points = layout.chart(figure, subject.widget_key("roc"), "ROC curves", ["points"])["points"]
+    with right:
+        messages.heading("Precision and recall, with average precision")
+        messages.caption("Nearer the top right is better. It tells more when a class is rare.")
+        figure = precision_recall_figure([each.precision_recall for each in drawn], chance)
+        others = layout.chart(figure, subject.widget_key("pr"), "Precision-recall curves", ["points"])["points"]
+    chosen = [(drawn[point["curve_number"]], point["point_index"]) for point in (*points[-1:], *others[-1:])]
+    for number, (each, place) in enumerate(chosen):
+        _errors_at(subject, each, place, number)
+    if not chosen:
+        messages.caption("Click a point on a class's curve to read the documents that are wrong at its threshold.")
+
+
+def _by_model(subject: Subject, codes: list[int]) -> list[_Drawn]:
+    code = class_choice(subject, "Curve of", "curve", codes, _AVERAGES if len(subject.classes) > 2 else None)
+    keys = list(dict.fromkeys([*list(subject.runs)[: _MOST_LINES - 1], subject.key]))
+    if len(keys) < len(subject.runs):
+        messages.caption(f"The best {_MOST_LINES - 1} of {len(subject.runs)} models, and the one in detail.")
+    return [
+        _drawn(key, subject.runs[key], code, subject.names[key], class_colour(place)) for place, key in enumerate(keys)
+    ]
+
+
+def _by_class(subject: Subject, codes: list[int]) -> list[_Drawn]:
+    run = subject.run
+    if len(codes) > _MOST_LINES:
+        hardest = sorted(codes, key=lambda code: class_curve(run, code).auc)[:5]
+        key, help_text = f"evaluate.curves.{run.label_digest[:8]}", "At first, the five with the lowest AUC."
+        options = {"format_func": subject.classes.__getitem__, "max_selections": _MOST_LINES, "help": help_text}
+        codes = controls.choices("Classes", key, codes, hardest, **options)
+    drawn = [_drawn(subject.key, run, code, subject.classes[code], class_colour(code)) for code in codes]
+    if len(subject.classes) > 2:
+        drawn += [_drawn(subject.key, run, code, name, MUTED) for code, name in _AVERAGES.items()]
+    return drawn
+
+
+def _drawn(key: str, run: Evaluation, code: int, name: str, colour: str) -> _Drawn:
+    dash = "solid" if colour != MUTED else "dash" if code == _MACRO else "dashdot"
+    if code == _MACRO:
+        curves = [class_curve(run, each) for each in averaged_classes(run)]
+        auc, precision = np.mean([(curve.auc, curve.average_precision) for curve in curves], axis=0)
+        roc = Line(name, *mean_roc(curves), auc, colour, dash=dash)
+        return _Drawn(key, code, roc, Line(name, *mean_precision_recall(curves), precision, colour, dash=dash))
+    curve: Curve = micro_curve(run) if code == _MICRO else class_curve(run, code)
+    thresholds = curve.thresholds if code >= 0 else None
+    return _Drawn(
+        key,
+        code,
+        Line(name, curve.false_alarms, curve.recall, curve.auc, colour, thresholds, dash),
+        Line(name, curve.recall, curve.precision, curve.average_precision, colour, thresholds, dash),
+    )
+
+
+def _errors_at(subject: Subject, drawn: _Drawn, place: int, number: int) -> None:
+    if drawn.roc.thresholds is None:
+        return
+    subject, threshold = subject.turned_to(drawn.key), drawn.roc.thresholds[place]
+    flagged, positive = subject.run.probabilities[:, drawn.code] >= threshold, subject.run.truth.codes == drawn.code
+    errors = f"{counted((flagged & ~positive).sum(), 'false alarm')}, then {(positive & ~flagged).sum():,} missed"
+    name = subject.classes[drawn.code]
+    messages.heading(f"{subject.names[drawn.key]}, “{name}” at a threshold of {min(threshold, 1):.3f}: {errors}")
+    list_rows(subject, surest_first(subject.run, flagged != positive, drawn.code), f"errors-{number + 1}", drawn.code)

@@ -1,0 +1,48 @@
+"""Test rows with what the model made of them."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Ints, Labels
+from textlab.evaluate.evaluation import Evaluation
+from textlab.ui import controls, messages
+from textlab.ui.documents import document_list
+from textlab.ui.evaluate.subject import Subject
+from textlab.ui.evaluate.wording import counted
+
+_LISTS = ("Most confident mistakes", "Least sure", "Most confident and right")
+
+
+def list_rows(subject: Subject, places: Ints, name: str, code: int | None = None) -> int | None:
+    """Lists these of the run's test rows, with the probability of class `code` or else of the prediction."""
+    run = subject.run
+    extra: dict[str, Any] = {} if subject.has_current_labels else {"Label then": run.truth.take(places).names()}
+    extra["Predicted"] = Labels(run.predicted[places], subject.classes).names()
+    if code is None:
+        extra["Confidence"] = run.probabilities[places, run.predicted[places]]
+    else:
+        extra["Probability"] = run.probabilities[places, code]
+    return document_list(subject.corpus, run.positions[places], name, extra)
+
+
+def surest_first(run: Evaluation, chosen: np.ndarray, code: int | None = None) -> Ints:
+    places = np.flatnonzero(chosen)
+    sureness = run.probabilities[places, run.predicted[places] if code is None else code]
+    return places[np.argsort(-sureness, kind="stable")]
+
+
+def mistakes_view(subject: Subject) -> None:
+    run = subject.run
+    wrong = run.predicted != run.truth.codes
+    chosen = controls.choice("List", "evaluate.list", _LISTS, widget=st.pills, label_visibility="collapsed")
+    if chosen == _LISTS[0]:
+        places = surest_first(run, wrong)
+        found = f"{counted(len(places), 'mistake')} in {counted(len(wrong), 'test row')}."
+        messages.caption(f"{found} Where the model is sure and disagrees, the label itself may be wrong.")
+    elif chosen == _LISTS[1]:
+        places = surest_first(run, np.ones_like(wrong))[::-1]
+    else:
+        places = surest_first(run, ~wrong)
+    list_rows(subject, places, "predictions")

@@ -1,0 +1,77 @@
+"""The leaderboard, and below it one run in detail."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from textlab.core import Corpus
+from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.leaderboard import BASELINE, has_other_preparation, run_names, standings
+from textlab.evaluate.splits import usable_rows
+from textlab.jobs.runs import RUNS_SHELF, runs_of
+from textlab.ui import controls, jobs, layout, messages, navigation, session
+from textlab.ui.evaluate.board import leaderboard
+from textlab.ui.evaluate.calibration_view import calibration_view
+from textlab.ui.evaluate.confusion_view import confusion_view
+from textlab.ui.evaluate.curves_view import curves_view
+from textlab.ui.evaluate.learning_view import learning_view
+from textlab.ui.evaluate.listing import mistakes_view
+from textlab.ui.evaluate.scores_view import scores_view
+from textlab.ui.evaluate.subject import RUN_KEY, Subject, comparable_runs, without_overlap_if_asked
+from textlab.ui.evaluate.threshold_view import threshold_view
+from textlab.ui.evaluate.wording import RANKED_BY, TITLES
+
+VIEWS = {
+    "Scores": scores_view,
+    "Confusion": confusion_view,
+    "ROC curves": curves_view,
+    "Threshold": threshold_view,
+    "Calibration": calibration_view,
+    "Mistakes": mistakes_view,
+    "More labels?": learning_view,
+}
+
+
+def evaluate_page(corpus: Corpus) -> None:
+    st.html(Path(__file__).with_name("style.css"))
+    if not (runs := runs_of(session.workspace(), corpus)):
+        _no_runs(corpus)
+        return
+    subject = _compared(corpus, runs)
+    layout.recipe_line(subject.run.recipe)
+    if subject.has_current_labels and has_other_preparation(subject.run.recipe, session.preparation()):
+        messages.warning("This run was made with other preprocessing than is set now. Train again to see the effect.")
+    VIEWS[controls.view("evaluate.view", list(VIEWS))](subject)
+
+
+def _no_runs(corpus: Corpus) -> None:
+    usable_rows(corpus)
+    if running := jobs.active(RUNS_SHELF):
+        jobs.progress_panel(running[0])
+        return
+    with st.container(border=True, key="empty-state"):
+        st.subheader("No model yet", anchor=False)
+        st.write("Every model that you train on this corpus is scored and compared here.")
+        navigation.link("train", "Train a model")
+
+
+def _compared(corpus: Corpus, all_runs: dict[str, Evaluation]) -> Subject:
+    left, right = st.columns([1.5, 1], vertical_alignment="bottom")
+    with left:
+        stored = comparable_runs(corpus, all_runs)
+    with right:
+        score = controls.choice(
+            "Rank by", "evaluate.score", RANKED_BY, None, st.segmented_control, format_func=TITLES.get
+        )
+    if next(iter(stored.values())).label_digest != corpus.labels.digest:
+        messages.warning(
+            "These runs were made with other labels than the corpus has now. Train again for current scores."
+        )
+    runs = without_overlap_if_asked(stored)
+    names, table = run_names(runs), standings(runs, score)
+    ranked = {entry.key: entry.run for entry in table if entry.key != BASELINE}
+    board = st.container(border=True)
+    key = controls.choice("Model in detail", RUN_KEY, list(ranked), format_func=names.get, width=590)
+    with board:
+        leaderboard(corpus, table, names, score, key)
+    return Subject(corpus, key, ranked, names, stored, score)

@@ -1,0 +1,107 @@
+"""Which runs the page compares, and which one it shows in detail."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from textlab.core import Corpus
+from textlab.core.cache import memo
+from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.leaderboard import comparable_sets
+from textlab.ui import controls, session
+from textlab.ui.evaluate.wording import counted
+
+RUN_KEY = "evaluate.shown.run"
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    corpus: Corpus
+    key: str
+    runs: dict[str, Evaluation]
+    """Every run on the same rows and split, best first; without the overlap, if the user left it out."""
+    names: dict[str, str]
+    stored_runs: dict[str, Evaluation]
+    """The same runs with all their test rows."""
+    score: str
+    """What the leaderboard is ranked by."""
+
+    @property
+    def run(self) -> Evaluation:
+        return self.runs[self.key]
+
+    @property
+    def stored(self) -> Evaluation:
+        return self.stored_runs[self.key]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.run.truth.classes
+
+    @property
+    def has_current_labels(self) -> bool:
+        return self.run.label_digest == self.corpus.labels.digest
+
+    def turned_to(self, key: str) -> "Subject":
+        return replace(self, key=key)
+
+    def widget_key(self, name: str) -> str:
+        """For a selection that must not carry over to another run."""
+        return f"evaluate-{name}-{self.run.digest[:12]}"
+
+
+def comparable_runs(corpus: Corpus, runs: dict[str, Evaluation]) -> dict[str, Evaluation]:
+    """The set of runs that the user chose. A newly trained run brings its own set forward."""
+    settings, newest = session.workspace().settings, next(reversed(runs))
+    if settings.get("evaluate.shown.newest") != newest:
+        settings.forget("evaluate.shown.")
+        settings.set("evaluate.shown.newest", newest)
+    sets = comparable_sets(runs)
+    titles, used = {}, Counter[str]()
+    for shared in sorted(sets, key=lambda shared: _any_of(sets[shared]).label_digest != corpus.labels.digest):
+        title = _title(corpus, sets[shared])
+        used[title] += 1
+        titles[shared] = title if used[title] == 1 else f"{title} ({used[title]})"
+    help_text = "Only runs that learned from, and were tested on, the same rows can be compared."
+    return sets[
+        controls.choice("Tested on", "evaluate.shown.rows", list(titles), format_func=titles.get, help=help_text)
+    ]
+
+
+def without_overlap_if_asked(runs: dict[str, Evaluation]) -> dict[str, Evaluation]:
+    overlap = _any_of(runs).overlap
+    if not overlap.any() or overlap.all():
+        return runs
+    label = f"Leave out the {counted(overlap.sum(), 'test row')} whose text is also in the training rows"
+    help_text = "A model can answer those from memory. Published scores usually include them."
+    if not controls.remembered(st.toggle, label, "evaluate.no-overlap", False, help=help_text):
+        return runs
+    return {key: without_overlap(key, run) for key, run in runs.items()}
+
+
+def without_overlap(key: str, run: Evaluation) -> Evaluation:
+    return memo(f"without-overlap-{key}-{run.digest}-{run.seconds}", run.without_overlap)
+
+
+def class_choice(subject: Subject, label: str, key: str, codes: list[int], others: dict[int, str] | None = None) -> int:
+    """A class's code, or the negative key of one of `others`, which come first."""
+    titles = dict(others or {}) | {code: subject.classes[code] for code in codes}
+    default = codes[-1] if len(subject.classes) == 2 and codes and not others else None
+    key = f"evaluate.{key}.{subject.run.label_digest[:8]}"
+    return controls.choice(label, key, list(titles), default, format_func=titles.get)
+
+
+def _any_of(runs: dict[str, Evaluation]) -> Evaluation:
+    return next(iter(runs.values()))
+
+
+def _title(corpus: Corpus, runs: dict[str, Evaluation]) -> str:
+    run = _any_of(runs)
+    split = run.split.describe()
+    parts = [
+        split[0].upper() + split[1:] + (f", seed {run.split.seed}" if run.split.seed else ""),
+        counted(len(run.positions), "row"),
+        counted(len(runs), "run"),
+    ]
+    return " · ".join(parts if run.label_digest == corpus.labels.digest else ["Other labels", *parts])
