@@ -44,7 +44,8 @@ def representations(method: Method) -> list[Method]:
     return [
         candidate
         for candidate in METHODS
-        if candidate.stage in (Stage.TERMS, Stage.EMBEDDINGS) and candidate.gives in set(MATRIX) & set(method.takes)
+        if {Kind.TOKENS, Kind.TEXT} & set(candidate.takes) or candidate.stage in (Stage.TERMS, Stage.EMBEDDINGS)
+        if candidate.gives in set(MATRIX) & set(method.takes)
     ]
 
 
@@ -61,7 +62,7 @@ def recipe_for(step: Step, preparation: Steps | None = None, features: Steps | N
     """Preparation, then features, then the step. What is not given is what suits the step's method."""
     if preparation is None:
         preparation = preprocess.DEFAULT_PREPARATION
-        if step.method.stage in (Stage.REDUCE, Stage.CLUSTER):
+        if step.method.stage in (Stage.EMBEDDINGS, Stage.REDUCE, Stage.CLUSTER) and step.method != embeddings.BILM:
             preparation = preprocess.for_exploring(preparation)
     chain = (*(step.method.features if features is None else features), step)
     return Recipe(chain if reads_raw_text(chain) else (*preparation, *chain), seed)

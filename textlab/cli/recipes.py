@@ -1,4 +1,4 @@
-"""The options that choose a recipe: a method, `--recipe`, `--set` and `--seed`."""
+"""The options that choose a recipe: a method, `--recipe`, `--text-as`, `--vectors`, `--set` and `--seed`."""
 
 import argparse
 import json
@@ -6,11 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from textlab import catalog
-from textlab.core import InputError, Recipe, Stage
+from textlab.cli import output
+from textlab.core import InputError, Recipe, Stage, unknown_choice
+from textlab.embeddings import library
+from textlab.embeddings.methods import PRETRAINED_VECTORS
+from textlab.embeddings.params import VECTORS
 
 
 def add_recipe_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--recipe", type=Path, metavar="FILE.json", help="the steps to use")
+    parser.add_argument("--text-as", metavar="ID", help="how documents become numbers, such as word2vec or encoder")
+    parser.add_argument("--vectors", metavar="FILE", help="pretrained word vectors, or the id of a downloaded set")
     parser.add_argument("--set", action="append", default=[], metavar="ID.PARAM=VALUE", help="change a step's setting")
     parser.add_argument("--seed", type=int, metavar="N", help="fixes every random choice (default 0)")
 
@@ -36,14 +42,46 @@ def recipe_from(arguments: argparse.Namespace, stage: Stage, method_id: str | No
 
 
 def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
-    """After `--set` and `--seed`."""
+    """After `--text-as`, `--vectors`, `--set` and `--seed`."""
+    if representation := _representation(recipe, arguments):
+        recipe = _with_representation(recipe, representation)
     for assignment in arguments.set:
         target, equals, value = assignment.partition("=")
         method_id, dot, name = target.partition(".")
         if not (equals and dot):
             raise InputError(f"“{assignment}” is not a setting; write it as in --set linear-svm.c=0.5.")
         recipe = recipe.updated(method_id, **{name.replace("-", "_").lower(): value})
+    if getattr(arguments, "vectors", None):
+        recipe = _with_vectors(recipe, arguments.vectors)
     return recipe if arguments.seed is None else replace(recipe, seed=arguments.seed)
+
+
+def _representation(recipe: Recipe, arguments: argparse.Namespace) -> str | None:
+    """`--vectors` alone means documents as the mean of those vectors, unless a step has another use for them."""
+    unused = getattr(arguments, "vectors", None) and not _takes_vectors(recipe)
+    return getattr(arguments, "text_as", None) or (PRETRAINED_VECTORS.id if unused else None)
+
+
+def _with_representation(recipe: Recipe, method_id: str) -> Recipe:
+    offered = {method.id: method for method in catalog.representations(recipe.method)}
+    if method_id not in offered:
+        raise unknown_choice(f"representation for {recipe.method.id} called", method_id, offered)
+    preparation = tuple(step for step in recipe.all_steps() if step.method.stage is Stage.PREPROCESS)
+    return catalog.recipe_for(recipe.all_steps()[-1], preparation or None, offered[method_id].chain(), recipe.seed)
+
+
+def _takes_vectors(recipe: Recipe) -> bool:
+    return any(VECTORS in step.method.params for step in recipe.all_steps())
+
+
+def _with_vectors(recipe: Recipe, given: str) -> Recipe:
+    if not _takes_vectors(recipe):
+        raise InputError("No step of this recipe uses pretrained word vectors; leave out --vectors or --text-as.")
+    with output.progress_on_stderr():
+        loaded = library.load_given(given)
+    output.print_notices(loaded.notices)
+    name = library.offer(loaded)
+    return recipe.mapped(lambda step: step.updated(vectors=name) if VECTORS in step.method.params else step)
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -148,4 +149,5 @@ def _in_words(value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, tuple):
         return f"{len(value)} entries" if len(value) > 3 else ", ".join(value) or "none"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    # Pretrained vectors and encoder folders are named "title@digest".
+    return f"{value:g}" if isinstance(value, float) else re.sub(r"@[0-9a-f]{32}$", "", str(value))

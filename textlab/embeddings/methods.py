@@ -4,7 +4,17 @@ from dataclasses import replace
 
 from textlab.core import Corpus, Kind, Method, Param, Settings, Stage
 from textlab.embeddings import costs, encoder_store, library
-from textlab.embeddings.params import ARCHITECTURE, DIMENSIONS, EPOCHS, EVERY_CORE, MIN_COUNT, POOLING, VECTORS, WINDOW
+from textlab.embeddings.params import (
+    ARCHITECTURE,
+    DIMENSIONS,
+    ENCODER_NAME,
+    EPOCHS,
+    EVERY_CORE,
+    MIN_COUNT,
+    POOLING,
+    VECTORS,
+    WINDOW,
+)
 
 
 def _encoder_unsuitable(corpus: Corpus, settings: Settings) -> str | None:
@@ -199,15 +209,7 @@ ENCODER = Method(
     takes=(Kind.TEXT,),
     gives=Kind.VECTORS,
     build="textlab.embeddings.encoder:Encoder",
-    params=(
-        Param(
-            "model",
-            encoder_store.ENGLISH,
-            "Encoder",
-            "A name on the Hugging Face hub, or a folder on this computer.",
-            example=encoder_store.MULTILINGUAL,
-        ),
-    ),
+    params=(ENCODER_NAME,),
     learns=False,
     unsuitable=_encoder_unsuitable,
     seconds=costs.encoder,

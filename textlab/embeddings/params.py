@@ -1,6 +1,7 @@
 """Settings that several embedding methods share."""
 
 from textlab.core import Param
+from textlab.embeddings import encoder_store
 
 POOLING = Param(
     "pooling",
@@ -52,6 +53,14 @@ ARCHITECTURE = Param(
     "Skip-gram guesses the neighbours from a word, and suits small corpora. CBOW does the reverse, and is quicker.",
     choices=("skip-gram", "CBOW"),
 )
+ENCODER_NAME = Param(
+    "model",
+    encoder_store.ENGLISH,
+    "Encoder",
+    "A sentence encoder from the Hugging Face hub, or a folder on this computer that holds one.",
+    example=encoder_store.MULTILINGUAL,
+)
+"""For any step with this setting, a page offers the download before it starts a job."""
 VECTORS = Param(
     "vectors",
     "",

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textlab.core import Cancelled, Corpus, InputError
 from textlab.core.progress import Progress
+from textlab.jobs.pretrained import supplies_for
 from textlab.jobs.task import Supply, Task
 from textlab.workspace.workspace import Workspace
 
@@ -137,6 +138,7 @@ class JobBoard:
         prefix = next((f"{item.text_digest}-" for item in task.arguments if isinstance(item, Corpus)), None)
         kept = costly.keys(prefix)[-COSTLY_OFFERED:] if prefix else []
         supplies = [*task.supplies, *(Supply(key.partition("-")[2], partial(costly.get, key)) for key in kept)]
+        supplies += supplies_for(workspace, task.arguments)
         address = self._claim_worker(job)
         try:
             outcome = self._workers().run(

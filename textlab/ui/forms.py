@@ -10,8 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab import catalog
 from textlab.core import Join, Kind, Method, Param, Recipe, Stage, Step, Steps
 from textlab.core.recipe import SEED, output_kind
+from textlab.embeddings.params import ENCODER_NAME, VECTORS
 from textlab.preprocess.methods import for_exploring
 from textlab.ui import controls, session
+from textlab.ui.embeddings.pretrained_inputs import encoder_input, vectors_input
 
 _SUITED = "suited"
 _NO_REDUCTION = "none"
@@ -23,6 +25,8 @@ def method_picker(label: str, key: str, methods: Sequence[Method], **options: An
 
 
 def param_input(param: Param, key: str, default: Any) -> Any:
+    if param in (VECTORS, ENCODER_NAME):
+        return (vectors_input if param == VECTORS else encoder_input)(param, key, default)
     if param.type is bool:
         return controls.remembered(st.toggle, param.title, key, default, help=param.help)
     if param.choices and param.type is tuple:

@@ -22,11 +22,16 @@ def obtain(task: Task, *, button: str | None = None, live: Live | None = None) -
     """The task's result; or None, having drawn its button, progress or problem.
 
     With no `button` the job starts by itself, and replaces any other that is under way for the same shelf.
+    If its recipe needs an encoder that is not here yet, the download is offered first.
     """
+    from textlab.ui.embeddings.encoder_prompt import encoders_ready  # It imports this module.
+
     workspace, board = session.workspace(), session.board()
     job = board.find(workspace, task)
     if (result := task.shelf_in(workspace).get(task.key)) is not None:
         return result
+    if not encoders_ready(*task.arguments):
+        return None
     if button is None and (job is None or job.state is State.DONE):
         for outdated in board.jobs_of(workspace, task.shelf):
             if outdated.automatic:

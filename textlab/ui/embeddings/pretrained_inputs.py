@@ -1,0 +1,32 @@
+"""The inputs for settings that name pretrained word vectors or an encoder, in any page's form."""
+
+import streamlit as st
+
+from textlab.core import Param
+from textlab.embeddings import encoder_store, library
+from textlab.jobs import pretrained
+from textlab.ui import controls, messages, session
+
+_OTHER = "other"
+
+
+def vectors_input(param: Param, key: str, default: str) -> str:
+    if not (listed := pretrained.listed(session.workspace())):
+        messages.caption("None loaded yet: choose “Pretrained word vectors” on the Embeddings page.")
+        return ""
+    # The newest set is in the key, so that loading one also chooses it.
+    key = f"{key}.{library.digest_of(next(iter(listed)))[:8]}"
+    return controls.choice(param.title, key, list(listed), default, format_func=library.title_of, help=param.help)
+
+
+def encoder_input(param: Param, key: str, default: str) -> str:
+    corpus = session.workspace().corpus
+    english = corpus is None or corpus.language == "en"
+    key, default = (key, default) if english else (f"{key}.multilingual", encoder_store.MULTILINGUAL)
+    titles = {name: f"{offered.title} ({offered.megabytes} MB)" for name, offered in encoder_store.OFFERED.items()}
+    titles[_OTHER] = "Another name or folder"
+    chosen = controls.choice(param.title, key, list(titles), default, format_func=titles.get, help=param.help)
+    if chosen != _OTHER:
+        return chosen
+    typed = controls.remembered(st.text_input, "Hub name or folder", f"{key}.typed", "", placeholder="owner/name")
+    return encoder_store.fingerprinted(typed or default)
