@@ -1,14 +1,16 @@
 """Raw text to TF-IDF on 20 Newsgroups beside scikit-learn, and the one-document preview.
 
-Run as `python -m benchmarks.preprocessing`, with TEXTLAB_CORPORA set.
+Run as `python -m benchmarks.preprocessing`, with TEXTLAB_CORPORA set. Name parts to run only those:
+raw, bigrams, stem, stop-words, preview.
 """
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -22,10 +24,13 @@ from textlab.preprocess.stop_words import stop_list
 from textlab.preprocess.tracing import trace
 from textlab.terms.methods import NGRAMS, TFIDF
 
-ROUNDS = 3
+ROUNDS = 2
 PREVIEWS = 60
 # TextLab's default tokens, in Python's dialect and without the rules for emoji.
 SAME_TOKENS = r"[0-9]+(?:[.,][0-9]+)+|(?:[a-z]\.){2,}|\w+(?:'\w+)*|-+|\.+|=+|\*+|~+|#+|\^+|[^\w\s\x00-\x1f\x7f-\x9f]"
+
+Seconds = tuple[float, float]
+"""On the clock, and of processor time in all threads."""
 
 
 @dataclass(frozen=True)
@@ -42,29 +47,29 @@ def _stemming(pattern: str) -> dict[str, Any]:
     return {"tokenizer": lambda text: stemmer.stemWords(find(text)), "token_pattern": None}
 
 
-CASES = (
-    Case("Raw text to TF-IDF", lambda pattern: {"token_pattern": pattern}),
-    Case("The same with bigrams", lambda pattern: {"token_pattern": pattern, "ngram_range": (1, 2)}, longest=2),
-    Case("Switching stemming on", _stemming, (STEM.step(),)),
-    Case(
-        "Switching stop words on",
-        lambda pattern: {"token_pattern": pattern, "stop_words": list(stop_list("english"))},
-        (STOP_WORDS.step(lists=["english"]),),
-    ),
-)
+def _stopping(pattern: str) -> dict[str, Any]:
+    return {"token_pattern": pattern, "stop_words": list(stop_list("english"))}
+
+
+CASES = {
+    "raw": Case("Raw text to TF-IDF", lambda pattern: {"token_pattern": pattern}),
+    "bigrams": Case("With bigrams", lambda pattern: {"token_pattern": pattern, "ngram_range": (1, 2)}, longest=2),
+    "stem": Case("Switching stemming on", _stemming, (STEM.step(),)),
+    "stop-words": Case("Switching stop words on", _stopping, (STOP_WORDS.step(lists=["english"]),)),
+}
 
 
 def read_texts(name: str) -> pl.Series:
     return pl.read_csv(Path(os.environ["TEXTLAB_CORPORA"]) / f"{name}.csv.gz", infer_schema=False)["text"].fill_null("")
 
 
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    started = perf_counter()
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Seconds, Any]:
+    started, spent = perf_counter(), process_time()
     result = work(*arguments)
-    return perf_counter() - started, result
+    return (perf_counter() - started, process_time() - spent), result
 
 
-def time_ours(case: Case, texts: pl.Series) -> tuple[float, Matrix]:
+def time_ours(case: Case, texts: pl.Series) -> tuple[Seconds, Matrix]:
     def weights(preparation: Steps, documents: Documents) -> Matrix:
         return fit_transform(Recipe((*preparation, NGRAMS.step(longest=case.longest), TFIDF.step())), documents)[1]
 
@@ -76,23 +81,27 @@ def time_ours(case: Case, texts: pl.Series) -> tuple[float, Matrix]:
     return timed(weights, (*DEFAULT_PREPARATION, *case.switched_on), documents)
 
 
-def time_theirs(case: Case, texts: list[str], pattern: str) -> tuple[float, Matrix]:
+def time_theirs(case: Case, texts: list[str], pattern: str) -> tuple[Seconds, Matrix]:
     return timed(TfidfVectorizer(sublinear_tf=True, dtype=np.float32, **case.options(pattern)).fit_transform, texts)
 
 
-def compare_speed(texts: pl.Series) -> None:
-    print("| Work | TextLab s | scikit-learn s | Times as fast | Non-zero weights: TextLab | scikit-learn ", end="")
-    print("| scikit-learn on its own tokens s | Times as fast |\n|---|---|---|---|---|---|---|---|")
+def compare_speed(texts: pl.Series, cases: list[Case]) -> None:
+    print(
+        "| Work | TextLab s | scikit-learn s | Times as fast | scikit-learn, its own tokens s | Times as fast ", end=""
+    )
+    print("| Non-zero weights, TextLab / scikit-learn |\n|---|---|---|---|---|---|---|")
     listed = texts.to_list()
-    for case in CASES:
+    for case in cases:
         rounds = []
         for _ in range(ROUNDS):
             ours, our_weights = time_ours(case, texts)
             theirs, their_weights = time_theirs(case, listed, SAME_TOKENS)
             rounds.append((ours, theirs, time_theirs(case, listed, TfidfVectorizer().token_pattern)[0]))
-        ours, theirs, fewer_tokens = np.min(rounds, axis=0)
-        print(f"| {case.title} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} | {our_weights.nnz:,} ", end="")
-        print(f"| {their_weights.nnz:,} | {fewer_tokens:.2f} | {fewer_tokens / ours:.1f} |", flush=True)
+        best, same, fewer = np.min(rounds, axis=0)
+        cells = [
+            f"{clock:.2f} ({processor:.2f})" for clock, processor in (best, same, same / best, fewer, fewer / best)
+        ]
+        print(f"| {case.title} | {' | '.join(cells)} | {our_weights.nnz:,} / {their_weights.nnz:,} |", flush=True)
 
 
 def time_previews() -> None:
@@ -103,10 +112,13 @@ def time_previews() -> None:
         texts = read_texts(name)
         chosen = [*texts.sample(PREVIEWS, seed=0), texts[int(texts.str.len_chars().arg_max() or 0)]]
         for title, steps in (("The four common switches", common), (f"All {len(every)}", every)):
-            first, *later = (1000 * timed(trace, steps, text)[0] for text in chosen)
+            first, *later = (1000 * timed(trace, steps, text)[0][0] for text in chosen)
             print(f"| `{name}` | {title} | {first:.0f} | {np.median(later):.0f} | {max(later):.0f} |", flush=True)
 
 
 if __name__ == "__main__":
-    compare_speed(read_texts("20ng"))
-    time_previews()
+    parts = sys.argv[1:] or [*CASES, "preview"]
+    if cases := [CASES[part] for part in parts if part != "preview"]:
+        compare_speed(read_texts("20ng"), cases)
+    if "preview" in parts:
+        time_previews()

@@ -6,6 +6,6 @@ layout.header("Preprocess", "Choose how text becomes tokens. What you set here a
 corpus = layout.require_corpus()
 settings, result = layout.settings_and_result()
 with settings:
-    steps_panel()
+    steps_panel(corpus)
 with result:
     results(corpus)

@@ -1,12 +1,15 @@
 """What each step of a preparation does to the whole corpus."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from textlab.core import Corpus, Documents, Ints, Recipe, Step, Steps, Tokens
+from textlab.core.cache import COSTLY_SECONDS, memo
+from textlab.core.digest import digest
 from textlab.core.progress import report, span
 from textlab.preprocess.methods import SPELLING, TOKENISE, UNICODE
 from textlab.preprocess.preparation import cleaners_of, is_idle, output_of, steps_of, tokens_of
@@ -59,7 +62,7 @@ def measure_effects(corpus: Corpus, preparation: Steps) -> Effects:
             outputs.append(output_of(preparation[: place + 1], documents))
     tokenised: Tokens = outputs[cleaners + 1]
     with span(0.85, 1):
-        raw, effects = _cleaners_effects(steps[:cleaners], outputs, steps[cleaners], tokenised)
+        raw, effects = _cleaners_effects(corpus, steps[:cleaners], outputs, steps[cleaners], tokenised)
     effects.append(Effect(TOKENISE.title, Size.of(tokenised), np.zeros(0, np.int64)))
     corrections = pl.DataFrame(schema={"typed": pl.String, "corrected": pl.String, "times": pl.UInt32})
     for place in range(cleaners + 1, len(steps)):
@@ -79,26 +82,54 @@ def effects_seconds(corpus: Corpus, preparation: Steps) -> float:
     return Recipe(preparation).estimated_seconds(corpus) + tokenising * cleaners / 2
 
 
+def slow_start(corpus: Corpus, preparation: Steps) -> Steps:
+    """The steps up to the last slow one, and at least to the tokeniser; none if no step is slow."""
+    steps = steps_of(preparation)
+    seconds = [step.method.seconds(corpus, step.settings) if step.method.seconds else 0 for step in steps]
+    ends = [place + 1 for place, estimate in enumerate(seconds) if estimate > COSTLY_SECONDS]
+    return preparation[: max(ends[-1], len(cleaners_of(preparation)) + 1)] if ends else ()
+
+
+def size_after(corpus: Corpus, preparation: Steps) -> Size:
+    return Size.of(tokens_of(preparation, corpus.documents))
+
+
 def _share(done: int, cleaners: int, steps: int) -> float:
     """Of the progress bar, after so many steps. Tokenising is the slow one."""
     return 0.35 * done / steps + (0.5 if done > cleaners else 0)
 
 
 def _cleaners_effects(
-    cleaners: list[Step], texts: list[pl.Series], tokeniser: Step, tokens: Tokens
+    corpus: Corpus, cleaners: list[Step], texts: list[pl.Series], tokeniser: Step, tokens: Tokens
 ) -> tuple[Size, list[Effect]]:
-    """Undoes the cleaners one by one, tokenising again only the documents that each changed."""
-    effects: list[Effect] = []
-    for place in reversed(range(len(cleaners))):
-        changed = (texts[place] != texts[place + 1]).arg_true().to_numpy()
-        effects.insert(0, Effect(cleaners[place].method.title, Size.of(tokens), changed))
-        if len(changed):
-            with span(1 - (place + 1) / len(cleaners), 1 - place / len(cleaners)):
-                earlier = tokens_of((tokeniser,), Documents.of(texts[place].gather(changed)))
-            positions = np.arange(len(tokens))
-            positions[changed] = len(tokens) + np.arange(len(changed))
-            tokens = Tokens.concatenated([tokens, earlier]).take(positions)
-    return Size.of(tokens), effects
+    """Undoes the cleaners from the last, tokenising again only the documents that each changed."""
+    changed = [(texts[place] != texts[place + 1]).arg_true().to_numpy() for place in range(len(cleaners))]
+    applied = len(cleaners)
+
+    def size_with(count: int) -> Size:
+        nonlocal tokens, applied
+        while applied > count:
+            applied -= 1
+            with span(1 - (applied + 1) / len(cleaners), 1 - applied / len(cleaners)):
+                tokens = _with_texts(tokens, changed[applied], texts[applied], tokeniser)
+        return Size.of(tokens)
+
+    sizes: dict[int, Size] = {}
+    for count in reversed(range(len(cleaners) + 1)):
+        key = digest("size", Recipe((*cleaners[:count], tokeniser)).key_on(corpus))
+        sizes[count] = memo(key, partial(size_with, count))
+    return sizes[0], [
+        Effect(step.method.title, sizes[place + 1], changed[place]) for place, step in enumerate(cleaners)
+    ]
+
+
+def _with_texts(tokens: Tokens, positions: Ints, texts: pl.Series, tokeniser: Step) -> Tokens:
+    """The tokens, with those of the documents at `positions` cut from `texts` instead."""
+    if not len(positions):
+        return tokens
+    order = np.arange(len(tokens))
+    order[positions] = len(tokens) + np.arange(len(positions))
+    return Tokens.concatenated([tokens, tokens_of((tokeniser,), Documents.of(texts.gather(positions)))]).take(order)
 
 
 def _changed_documents(before: Tokens, after: Tokens) -> Ints:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,8 @@ from textlab.core import Ints, Tokens
 from textlab.core.progress import report
 from textlab.preprocess.expanding import CONTRACTIONS, SLANG, read_table
 
+_WORDS_FILE = "frequency_dictionary_en_82_765.txt"
+_PAIRS_FILE = "frequency_bigramdictionary_en_243_342.txt"
 _SENTENCE_ENDS = ("", ".", "!", "?")
 _TWO_EDITS_FROM_LETTERS = 8
 _REPORT_EVERY = 500
@@ -84,7 +86,9 @@ def _candidates(typed: str) -> tuple[tuple[str, float], ...]:
         return ((_WITHOUT_APOSTROPHE[typed], _CERTAIN),)
     if is_known(typed, "en"):  # symspellpy's list lacks many American spellings and rarer forms
         return ()
-    near = _speller().lookup(typed, Verbosity.CLOSEST, 2 if len(typed) >= _TWO_EDITS_FROM_LETTERS else 1)
+    near = _index(1).lookup(typed, Verbosity.CLOSEST)
+    if not near and len(typed) >= _TWO_EDITS_FROM_LETTERS:
+        near = _index(2).lookup(typed, Verbosity.CLOSEST)
     # Nearly every three letters are one edit from some word, and most such strings are abbreviations.
     likely = [item for item in near if len(typed) > 3 or sorted(item.term) == sorted(typed)]
     return tuple((item.term, item.count * _slip_weight(typed, item.term, item.distance)) for item in likely)
@@ -103,29 +107,40 @@ def _undoubled(word: str) -> str:
 
 def _lift(first: str, second: str) -> float:
     """P(first, second) / (P(first) P(second)). A pair that is not listed is rarer than every pair that is."""
-    speller, (words, pairs) = _speller(), _totals()
-    if first not in speller.words or second not in speller.words:
+    words, pairs = _counts(_WORDS_FILE), _counts(_PAIRS_FILE)
+    if first not in words.of or second not in words.of:
         return 1.0
-    by_chance = speller.words[first] * speller.words[second] / words**2 * pairs
-    count = speller.bigrams.get(f"{first} {second}") or min(by_chance, speller.bigram_count_min) / 2
-    return float(count / by_chance)
+    by_chance = words.of[first] * words.of[second] / words.total**2 * pairs.total
+    return (pairs.of.get(f"{first} {second}") or min(by_chance, pairs.least) / 2) / by_chance
+
+
+class _Counts(NamedTuple):
+    of: dict[str, int]
+    total: int
+    least: int
 
 
 @cache
-def _speller() -> Any:
+def _counts(file: str) -> _Counts:
+    lines = files("symspellpy").joinpath(file).read_text("utf-8-sig").splitlines()
+    counts = {term: int(count) for term, _, count in (line.rpartition(" ") for line in lines)}
+    return _Counts(counts, sum(counts.values()), min(counts.values()))
+
+
+@cache
+def _index(edits: int) -> Any:
+    """An index takes seconds to build, so it holds only the words that could be plausible at this distance."""
     from symspellpy import SymSpell
 
-    speller, folder = SymSpell(), files("symspellpy")
-    speller.load_dictionary(str(folder / "frequency_dictionary_en_82_765.txt"), 0, 1, encoding="utf-8")
-    speller.load_bigram_dictionary(str(folder / "frequency_bigramdictionary_en_243_342.txt"), 0, 2, encoding="utf-8")
-    return speller
-
-
-@cache
-def _totals() -> tuple[int, int]:
-    return sum(_speller().words.values()), sum(_speller().bigrams.values())
+    least = _PLAUSIBLE / (_SECOND_EDIT ** (edits - 1) * _SAME_FIRST_LETTER * _SLIP_OF_THE_FINGERS)
+    shortest = _TWO_EDITS_FROM_LETTERS - 2 if edits == 2 else 1
+    index = SymSpell(edits)
+    for word, count in _counts(_WORDS_FILE).of.items():
+        if count >= least and len(word) >= shortest:
+            index.create_dictionary_entry(word, count)
+    return index
 
 
 @cache
 def _known_words() -> pl.Series:
-    return pl.Series([*_speller().words, *_SLANG], dtype=pl.String)
+    return pl.Series([*_counts(_WORDS_FILE).of, *_SLANG], dtype=pl.String)

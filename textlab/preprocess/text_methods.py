@@ -119,7 +119,7 @@ NUMBERS = _cleaner(
 
 PATTERNS = _cleaner(
     id="patterns",
-    title="Remove your own patterns",
+    title="Remove patterns",
     summary="Drops whatever your regular expressions match.",
     strengths="Handles order numbers, user names and boilerplate; no pattern can hang.",
     limits="No look-around or back-references.",
@@ -143,8 +143,8 @@ CONTRACTIONS = _cleaner(
 
 SLANG = _cleaner(
     id="slang",
-    title="Expand slang and abbreviations",
-    summary="Writes “thx” as “thanks”, from a table that you can edit.",
+    title="Expand slang",
+    summary="Spells out slang and abbreviations, such as “thx” and “w/o”, from a table that you can edit.",
     strengths="Joins chat spelling, or your field's abbreviations, with the full words.",
     limits="An abbreviation with two meanings always gets the same one.",
     build="textlab.preprocess.expanding:Expander",

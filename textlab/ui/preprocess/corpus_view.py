@@ -1,17 +1,19 @@
 """What the steps do to the whole corpus."""
 
+import math
 from typing import Any
 
 import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus, Recipe, Steps
-from textlab.preprocess.effects import Effects, effects_seconds, measure_effects
+from textlab.preprocess.effects import Effects, effects_seconds, measure_effects, size_after, slow_start
 from textlab.preprocess.methods import TOKENISE
 from textlab.ui import documents, messages
 from textlab.ui.preprocess import working
 from textlab.ui.preprocess.document_view import traced_document
 
+_SAME = "as in the raw text"
 _MEANINGS = {
     "Tokens": "Words and marks in the whole corpus.",
     "Vocabulary": "Different tokens.",
@@ -21,20 +23,16 @@ _MEANINGS = {
 
 def summary(corpus: Corpus, preparation: Steps) -> Effects | None:
     """The corpus's three figures; None while their job runs."""
-    seconds = effects_seconds(corpus, preparation)
-    effects: Effects | None = working.on_corpus(
-        "Preprocessing", "effects", measure_effects, corpus, preparation, seconds
-    )
-    if effects is None:
+    if (effects := _effects(corpus, preparation)) is None:
         return None
     raw, final = effects.raw, effects.final
     figures = (
         (final.tokens, _relative(final.tokens, raw.tokens)),
         (final.vocabulary, _relative(final.vocabulary, raw.vocabulary)),
-        (final.empty, f"{final.empty - raw.empty:+,} from the raw text" if final.empty != raw.empty else None),
+        (final.empty, f"{final.empty - raw.empty:+,} from the raw text" if final.empty != raw.empty else _SAME),
     )
     for column, (title, meaning), (value, change) in zip(st.columns(3), _MEANINGS.items(), figures, strict=True):
-        column.metric(title, f"{value:,}", change, delta_color="off", help=meaning, border=True, height="stretch")
+        column.metric(title, f"{value:,}", change, delta_color="off", delta_arrow="off", help=meaning, border=True)
     if not final.tokens:
         culprit = next(effect.title for effect in effects.steps if not effect.after.tokens)
         cause = "these tokeniser settings find nothing; change them" if not raw.tokens else f"switch off “{culprit}”"
@@ -87,5 +85,18 @@ def _bars(column: pl.Series) -> Any:
     return st.column_config.ProgressColumn(format="%,d", max_value=most, help=_MEANINGS[column.name])
 
 
-def _relative(now: int, raw: int) -> str | None:
-    return f"{now / raw - 1:+.1%} from the raw text" if raw and abs(now / raw - 1) >= 0.0005 else None
+def _relative(now: int, raw: int) -> str:
+    if now == raw:
+        return _SAME
+    change = f"{now / raw - 1:+.1%}" if raw and abs(now / raw - 1) >= 0.001 else f"{now - raw:+,}"
+    return f"{change} from the raw text"
+
+
+def _effects(corpus: Corpus, preparation: Steps) -> Effects | None:
+    # The slow steps are a job of their own, which goes on while the user flips the switches after them.
+    slow = slow_start(corpus, preparation)
+    if slow and working.on_corpus("Preprocessing", "slow-steps", size_after, corpus, slow, math.inf) is None:
+        return None
+    seconds = effects_seconds(corpus, preparation)
+    effects: Effects | None = working.on_corpus("Counting", "effects", measure_effects, corpus, preparation, seconds)
+    return effects

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from textlab.core import InputError, Method, Param, Step
-from textlab.preprocess.methods import DEFAULT_PREPARATION
-from textlab.preprocess.preparation import check_step, is_on, step_for, switched
+from textlab.core import InputError, Method, Param, Step, Steps
+from textlab.preprocess.methods import DEFAULT_PREPARATION, STOP_WORDS, TOKENISE
+from textlab.preprocess.preparation import check_step, is_on, step_for, switched, with_step
 from textlab.ui import messages, session
 
 _LAST_SETTINGS = "preprocess.last."
@@ -41,9 +41,14 @@ def extend(method: Method, name: str, entries: Sequence[str]) -> None:
     update(method, **{name: list(dict.fromkeys([*current(method).settings[name], *entries]))})
 
 
+def after_reset() -> Steps:
+    tokeniser = TOKENISE.step(dictionary=current(TOKENISE).settings["dictionary"])
+    return switched(with_step(DEFAULT_PREPARATION, tokeniser), current(STOP_WORDS), on=False)
+
+
 def reset() -> None:
-    """Back to the default steps. The user's lists and tables wait for their steps to be switched on again."""
-    session.set_preparation(DEFAULT_PREPARATION)
+    """Back to the default steps. The user's dictionary, lists and tables stay."""
+    session.set_preparation(after_reset())
     st.session_state.pop(_PROBLEMS, None)
 
 

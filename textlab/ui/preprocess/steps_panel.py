@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from textlab.core import Method
+from textlab.core import Corpus, Method
+from textlab.core.cache import memo
 from textlab.preprocess import methods as m
 from textlab.preprocess.preparation import is_idle, moved, steps_of
+from textlab.preprocess.scripts import HANGUL
 from textlab.ui import messages, session
 from textlab.ui.preprocess import editing
 
@@ -15,7 +17,7 @@ _CLEANERS = (m.UNICODE, m.HTML, m.URLS, m.EMAILS, m.NUMBERS, m.EMOJI, m.HEADERS,
 _WORD_FORMS = (m.CONTRACTIONS, m.SLANG, m.SPELLING, m.LEMMATISE)
 
 
-def steps_panel() -> None:
+def steps_panel(corpus: Corpus) -> None:
     with st.container(gap="xsmall"):
         for method in COMMON:
             editing.switch(method)
@@ -23,7 +25,7 @@ def steps_panel() -> None:
         with st.expander("Clean up"):
             _switches(_CLEANERS)
         with st.expander("Tokenise"):
-            _tokeniser()
+            _tokeniser(corpus)
         with st.expander("Word forms"):
             _switches(_WORD_FORMS)
             if editing.is_active(m.STEM):
@@ -31,8 +33,14 @@ def steps_panel() -> None:
                 editing.settings_inputs(m.STEM)
         with st.expander("Order"):
             _order()
-    at_default = session.preparation() == m.DEFAULT_PREPARATION
-    st.button("Reset", icon=":material/restart_alt:", type="tertiary", on_click=editing.reset, disabled=at_default)
+    st.button(
+        "Reset",
+        help="Back to the default steps. Your dictionary, lists and tables stay.",
+        icon=":material/restart_alt:",
+        type="tertiary",
+        on_click=editing.reset,
+        disabled=session.preparation() == editing.after_reset(),
+    )
 
 
 def _switches(methods: Sequence[Method]) -> None:
@@ -43,10 +51,11 @@ def _switches(methods: Sequence[Method]) -> None:
                     editing.settings_inputs(method)
 
 
-def _tokeniser() -> None:
+def _tokeniser(corpus: Corpus) -> None:
     by = editing.current(m.TOKENISE).settings["by"]
     editing.settings_inputs(m.TOKENISE, "by", *["pattern"] * (by == "pattern"), "dictionary")
-    if by in ("auto", "korean"):
+    has_korean = memo(f"has-korean-{corpus.text_digest}", lambda: corpus.texts.str.contains(HANGUL).any())
+    if by == "korean" or (by == "auto" and has_korean):
         editing.settings_inputs(m.TOKENISE, "korean_parts")
     if editing.is_active(m.PUNCTUATION):
         editing.settings_inputs(m.PUNCTUATION)

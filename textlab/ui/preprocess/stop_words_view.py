@@ -90,14 +90,14 @@ def _suggestions(found: pl.DataFrame) -> None:
     messages.caption("Common words that keep no particular company. Tick those that say nothing about your topics.")
     columns = st.column_config
     event = st.dataframe(
-        found,
+        found.with_columns(pl.col("share") * 100),
         key=f"suggestions-{digest(found['word'].to_list())}",
         hide_index=True,
         height=min(38 + 35 * len(found), 283),
         on_select="rerun",
         column_config={
             "word": "Word",
-            "share": columns.ProgressColumn("In documents", format="percent", max_value=1),
+            "share": columns.ProgressColumn("In documents", format="%.1f%%", max_value=100),
             "topicality": columns.NumberColumn(
                 "Topicality",
                 format="%.3f",

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+
+from textlab.core import Corpus
+from textlab.preprocess import methods as m
+from textlab.preprocess.ablation import ablate, mean_and_margin
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+
+STEPS = (m.UNICODE.step(), m.LOWERCASE.step(), m.STOP_WORDS.step())
+
+
+def negations(rows=90):
+    """Only the stop word "not" tells the class, and every text spells it in one of eight ways."""
+    spellings = ["not", "Not", "nOt", "noT", "NOt", "NoT", "nOT", "NOT"]
+    texts = [f"item{row} {spellings[row // 2 % 8] if row % 2 else 'so'} good" for row in range(rows)]
+    return Corpus.from_texts(texts, ["no" if row % 2 else "yes" for row in range(rows)])
+
+
+def test_a_step_that_removes_the_evidence_hurts():
+    ablation = ablate(negations(), DEFAULT_PREPARATION, STEPS, seed=0)
+    unicode, _, stop_words = ablation.table.to_dicts()
+    assert (ablation.rows, ablation.accuracy) == (90, 1)
+    assert (unicode["verdict"], unicode["gain"]) == ("Changes nothing", 0)
+    assert (stop_words["on"], stop_words["without"], stop_words["verdict"]) == (False, 1, "Hurts")
+    assert stop_words["gain"] == pytest.approx(-0.5, abs=0.1)
+
+
+def test_rows_marked_test_play_no_part():
+    def result(corpus):
+        marked = replace(corpus, table=corpus.table.with_columns(split=pl.Series(["train"] * 60 + ["test"] * 30)))
+        return ablate(marked, DEFAULT_PREPARATION, STEPS[-1:], seed=0)
+
+    corpus = negations()
+    other = Corpus.from_texts([*corpus.texts[:60], *["not"] * 30], [*corpus.labels.names()[:60], *["yes"] * 30])
+    assert result(corpus).rows == 60
+    assert result(corpus).table.equals(result(other).table)
+
+
+def test_the_margin_is_the_usual_one_and_copies_do_not_narrow_it():
+    values = np.random.default_rng(0).integers(-1, 2, 50).astype(float)
+    expected = pytest.approx((values.mean(), 1.96 * stats.sem(values)))
+    assert mean_and_margin(values, np.arange(50)) == expected
+    assert mean_and_margin(values.repeat(3), np.arange(50).repeat(3)) == expected

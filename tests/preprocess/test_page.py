@@ -1,0 +1,128 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab import catalog
+from textlab.core import Corpus
+from textlab.corpus.download import Remote
+from textlab.preprocess import published_lists
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+
+CORPUS = Corpus.from_texts(["The Cats, the cat!", "<i>teh</i> dogs", "the"])
+VIEW = "preprocess.view"
+
+
+def stored(app):
+    steps = app.workspace.settings.get("preparation")
+    return {step.method.id: step.settings for step in catalog.recipe_from_json(steps).steps}
+
+
+def flip(app, *ids):
+    for method_id in ids:
+        toggle = app.at.toggle(f"step-{method_id}")
+        toggle.set_value(not toggle.value)
+        app.run()
+    return app
+
+
+def enter(app, key, text):
+    app.at.text_area(f"step-{key}").set_value(text)
+    return app.run()
+
+
+def figures(app):
+    return [metric.value for metric in app.at.metric]
+
+
+def tick(app, *rows):
+    app.at.session_state[app.at.dataframe[0].key] = {"selection": {"rows": list(rows), "columns": [], "cells": []}}
+
+
+def test_without_a_corpus_it_offers_the_sample(app):
+    app.open("preprocess").click("Use the sample")
+    assert len(figures(app)) == 3
+
+
+def test_switches_change_the_document_the_figures_and_the_stored_steps(app):
+    assert figures(app.open("preprocess", CORPUS)) == ["16", "11", "0"]
+    assert figures(flip(app, "html", "punctuation", "stop-words", "stem")) == ["4", "3", "1"]
+    assert "<del>cats</del><ins>cat</ins>" in app.html
+    assert list(stored(app)) == ["html", "unicode", "tokenise", "lowercase", "punctuation", "stop-words", "stem"]
+    app.at.button("move-stem-earlier").click()
+    assert list(stored(app.run()))[-2:] == ["stem", "stop-words"]
+    assert list(stored(app.click("Reset"))) == [step.method.id for step in DEFAULT_PREPARATION]
+
+
+def test_a_bad_pattern_is_explained_and_never_takes_effect(app):
+    enter(flip(app.open("preprocess", CORPUS), "patterns"), "patterns-patterns", "dogs")
+    enter(app, "patterns-patterns", "dogs\n[a")
+    assert "unclosed character class" in app.problems[0]
+    assert app.at.text_area("step-patterns-patterns").value == "dogs\n[a"
+    assert stored(app)["patterns"]["patterns"] == ("dogs",)
+
+
+def test_settings_outlast_switching_a_step_off(app):
+    enter(flip(app.open("preprocess", CORPUS), "slang"), "slang-table", "teh = the")
+    assert stored(flip(app, "slang", "slang"))["slang"]["table"] == ("teh = the",)
+
+
+def test_emptying_every_document_names_the_step(app):
+    flip(app.open("preprocess", Corpus.from_texts(["the", "of"])), "stop-words")
+    assert "switch off “Remove stop words”" in app.problems[0]
+
+
+@pytest.mark.parametrize("view", ["Corpus", "Stop words", "Compare", "Does this help?", "Export"])
+def test_every_view_copes_with_texts_that_hold_no_word(app, view):
+    assert not app.open("preprocess", Corpus.from_texts(["", "?"]), {VIEW: view}).problems
+
+
+def test_own_stop_words_are_kept_for_exploring_while_the_switch_is_off(app):
+    enter(app.open("preprocess", CORPUS, {VIEW: "Stop words"}), "stop-words-added", "cat")
+    app.at.file_uploader[0].upload("mine.txt", "dogs, cats\r\ncat\r\n".encode("utf-16"))
+    settings = stored(app.run())["stop-words"]
+    assert (settings["added"], settings["exploring_only"]) == (("cat", "dogs", "cats"), True)
+    assert figures(app)[0] == "16"
+    assert figures(flip(app, "stop-words"))[0] == "8"
+    assert stored(app.click("Reset"))["stop-words"] == settings
+
+
+def test_a_suggestion_joins_the_users_list(app):
+    app.open("preprocess", tiny_corpus(), {VIEW: "Stop words"})
+    word = app.at.dataframe[0].value["word"][0]
+    tick(app, 0)
+    app.run()
+    tick(app, 0)
+    assert stored(app.click("Add to my stop words"))["stop-words"]["added"] == (word,)
+
+
+def test_a_published_list_is_fetched_on_request_into_the_settings(app, tmp_path, monkeypatch):
+    content = "\ufeff一切\r\n\r\n万一 \r\n".encode()
+    (tmp_path / "list.txt").write_bytes(content)
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url, checksum = f"http://127.0.0.1:{server.server_port}", f"sha256:{hashlib.sha256(content).hexdigest()}"
+        monkeypatch.setitem(published_lists.PUBLISHED, "hit", Remote(f"{url}/list.txt", checksum, "test/hit"))
+        monkeypatch.setitem(published_lists.PUBLISHED, "baidu", Remote(f"{url}/gone.txt", checksum, "test/baidu"))
+        app.open("preprocess", CORPUS, {VIEW: "Stop words"}).click("HIT list").click("Baidu list")
+        server.shutdown()
+    assert "error 404" in app.problems[0]
+    assert (stored(app)["stop-words"]["hit"], stored(app)["stop-words"]["baidu"]) == (("一切", "万一"), ())
+
+
+def test_a_correction_can_be_vetoed(app):
+    flip(app.open("preprocess", CORPUS, {VIEW: "Export"}), "spelling").open("preprocess", settings={VIEW: "Spelling"})
+    assert app.at.dataframe[0].value.values.tolist() == [["teh", "the", 1]]
+    tick(app, 0)
+    app.run()
+    tick(app, 0)
+    assert "No word was corrected" in app.click("Veto").html
+
+
+def test_does_this_help_scores_active_and_common_steps_and_is_never_stale(app):
+    app.open("preprocess", tiny_corpus(), {VIEW: "Does this help?"}).click("Test each step")
+    assert app.at.dataframe[0].value["On"].tolist() == [True, True, True, False, False, False]
+    assert not flip(app, "stem").at.dataframe
