@@ -1,0 +1,1 @@
+"""Grouping documents without their labels, and describing the groups."""

@@ -1,0 +1,92 @@
+"""k-means, agglomerative clustering and HDBSCAN, by cosine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textlab.cluster.clusterer import Clusterer, Grouping
+from textlab.cluster.geometry import centres, k_means, nearest_centre
+from textlab.cluster.result import NO_CLUSTER, Tree
+from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.core.progress import notice, report
+from textlab.reduce.neighbours import nearest
+
+MOST_CLUSTERS = 200
+_FEWEST_LEAVES = 30
+
+
+@dataclass(kw_only=True)
+class KMeans(Clusterer):
+    starts: int
+
+    def group(self, rows: Matrix) -> Grouping:
+        return Grouping(k_means(rows, self.number_of_clusters(rows), self.seed, self.starts), rows, rows)
+
+
+@dataclass(kw_only=True)
+class Agglomerative(Clusterer):
+    linkage: str
+    most_documents: int
+
+    def group(self, rows: Floats) -> Grouping:
+        from scipy.cluster.hierarchy import linkage
+
+        k = self.number_of_clusters(rows)
+        sample = self.sample(len(rows), self.most_documents, "joined the nearest branch")
+        report(0.3, "Merging the nearest groups")
+        merges = linkage(rows[sample], self.linkage, "euclidean" if self.linkage == "ward" else "cosine")
+        count = min(len(sample), max(_FEWEST_LEAVES, k + 10))
+        sampled_leaves, top = top_of_tree(merges, count)
+        leaves = nearest_centre(rows, centres(rows[sample], sampled_leaves, count))
+        leaves[sample] = sampled_leaves
+        return Grouping(top_of_tree(top, k)[0][leaves], rows, rows, tree=Tree(top, leaves))
+
+
+def top_of_tree(merges: Floats, count: int) -> tuple[Ints, Floats]:
+    """Cuts a SciPy linkage into `count` branches. Gives each leaf's branch, and the linkage of the branches."""
+    leaves = len(merges) + 1
+    below = leaves - count
+    roots = np.arange(2 * leaves - 1)
+    for merge in reversed(range(below)):
+        roots[merges[merge, :2].astype(int)] = roots[leaves + merge]
+    branches, branch_of_leaf = np.unique(roots[:leaves], return_inverse=True)
+    top = merges[below:].copy()
+    top[:, :2] = np.searchsorted(np.append(branches, leaves + np.arange(below, len(merges))), top[:, :2])
+    return branch_of_leaf, top
+
+
+@dataclass(kw_only=True)
+class Hdbscan(Clusterer):
+    smallest_cluster: int | None
+    neighbours: int
+    selection: str
+    most_documents: int
+
+    def group(self, rows: Floats) -> Grouping:
+        from sklearn.cluster import HDBSCAN
+
+        sample = self.sample(len(rows), self.most_documents, "followed their nearest neighbour in it")
+        share = len(sample) / len(rows)
+        if self.smallest_cluster is None:
+            smallest = max(round(len(sample) ** 0.5 / 2), 3)
+            notice(f"The smallest cluster was set to about {smallest / share:,.0f} documents, to suit the corpus.")
+        else:
+            smallest = max(round(self.smallest_cluster * share), 2)
+        report(0.3, "Looking for dense regions")
+        model = HDBSCAN(
+            smallest,
+            min(self.neighbours, smallest, len(sample)),
+            cluster_selection_method="leaf" if self.selection == "fine" else "eom",
+            algorithm="brute",
+            copy=True,
+        )
+        found = np.maximum(model.fit_predict(rows[sample].astype(np.float64)), NO_CLUSTER)
+        if found.max() < 0:
+            raise InputError("HDBSCAN found no dense groups; lower the smallest cluster, or choose another method.")
+        if found.max() >= MOST_CLUSTERS:
+            raise InputError(f"HDBSCAN found over {MOST_CLUSTERS} clusters; raise the smallest cluster.")
+        clusters = found if share == 1 else found[nearest(rows, rows[sample], 1)[0][:, 0]]
+        clusters[sample] = found
+        if noise := int((clusters < 0).sum()):
+            notice(f"HDBSCAN left {noise:,} of {len(rows):,} documents outside every dense group.")
+        return Grouping(clusters, rows)
