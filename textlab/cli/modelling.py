@@ -1,4 +1,4 @@
-"""`textlab evaluate`, `train` and `predict`."""
+"""`textlab train` and `predict`."""
 
 import argparse
 from pathlib import Path
@@ -6,11 +6,8 @@ from pathlib import Path
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from, options_from
 from textlab.cli.recipes import add_recipe_options, recipe_from
-from textlab.core import Corpus, Recipe, Stage
+from textlab.core import Recipe, Stage
 from textlab.corpus.reading import files_at
-from textlab.evaluate.evaluation import evaluate
-from textlab.evaluate.metrics import scores
-from textlab.evaluate.splits import Split
 from textlab.workspace.files import replacing
 from textlab.workspace.model_file import read_model_file, train_final_model
 from textlab.workspace.predictions import label_corpus, read_for_labelling
@@ -19,17 +16,8 @@ DEFAULT_MODEL = "linear-svm"
 
 
 def add_commands(commands: output.Commands) -> None:
-    evaluating = commands.add_parser("evaluate", help="score a model on rows that it did not learn from")
     training = commands.add_parser("train", help="train a model on every labelled row, and save it")
-    for parser in (evaluating, training):
-        add_input_options(parser)
-        parser.add_argument("--model", metavar="ID", help=f"see `textlab methods` (default {DEFAULT_MODEL})")
-        add_recipe_options(parser)
-    splits = evaluating.add_mutually_exclusive_group()
-    splits.add_argument("--folds", type=int, metavar="N", help="cross-validate")
-    splits.add_argument("--split-column", metavar="COL", help="a column that marks rows as train, dev or test")
-    output.add_json_option(evaluating)
-    evaluating.set_defaults(run=_evaluate)
+    add_model_options(training)
     training.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL.textlab")
     training.set_defaults(run=_train)
 
@@ -40,36 +28,19 @@ def add_commands(commands: output.Commands) -> None:
     predicting.set_defaults(run=_predict)
 
 
-def _recipe(arguments: argparse.Namespace) -> Recipe:
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    parser.add_argument("--model", metavar="ID", help=f"see `textlab methods` (default {DEFAULT_MODEL})")
+    add_recipe_options(parser)
+
+
+def model_recipe(arguments: argparse.Namespace) -> Recipe:
     return recipe_from(arguments, Stage.CLASSIFY, arguments.model, DEFAULT_MODEL)
-
-
-def _split(arguments: argparse.Namespace, corpus: Corpus, seed: int) -> Split:
-    if arguments.split_column is not None:
-        return Split("column", column=arguments.split_column)
-    if arguments.folds is not None:
-        return Split("folds", folds=arguments.folds, seed=seed)
-    return Split.default_for(corpus, seed)
-
-
-def _evaluate(arguments: argparse.Namespace) -> None:
-    recipe = _recipe(arguments)
-    with output.progress_on_stderr():
-        corpus = corpus_from(arguments)
-        evaluation = evaluate(corpus, recipe, _split(arguments, corpus, recipe.seed))
-    summary = {"model": recipe.method.id, "split": evaluation.split.describe(), "test_rows": len(evaluation.positions)}
-    figures = summary | scores(evaluation) | {"seconds": evaluation.seconds}
-    notices = [*corpus.notices, *evaluation.notices]
-    if arguments.json:
-        output.print_json(figures | {"notices": notices, "recipe": recipe.to_json()})
-    else:
-        output.print_rows(figures.items())
-        output.print_notices(notices)
 
 
 def _train(arguments: argparse.Namespace) -> None:
     output.check_output(arguments.output, arguments.file, table=False)
-    recipe = _recipe(arguments)
+    recipe = model_recipe(arguments)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
         saved = train_final_model(corpus, recipe)

@@ -1,0 +1,123 @@
+"""`textlab evaluate`."""
+
+import argparse
+import math
+from typing import Any
+
+from textlab.cli import output
+from textlab.cli.modelling import add_model_options, model_recipe
+from textlab.cli.reading import corpus_from
+from textlab.core import Corpus, InputError
+from textlab.corpus.dates import ORDERS, AmbiguousDates
+from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.metrics import average_scores, class_scores, scores
+from textlab.evaluate.splits import Split
+from textlab.evaluate.tallies import confusion_matrix
+
+
+def add_commands(commands: output.Commands) -> None:
+    parser = commands.add_parser("evaluate", help="score a model on rows that it did not learn from")
+    add_model_options(parser)
+    splits = parser.add_mutually_exclusive_group()
+    splits.add_argument("--folds", type=int, metavar="N", help="cross-validate")
+    splits.add_argument("--split-column", metavar="COL", help="a column that marks rows as train, dev or test")
+    splits.add_argument("--time-column", metavar="COL", help="a column of dates: test on the latest rows")
+    parser.add_argument("--group-column", metavar="COL", help="cross-validate, keeping each group's rows together")
+    parser.add_argument("--test-share", type=float, metavar="X", help="the share held out, or latest (default 0.2)")
+    parser.add_argument("--date-order", choices=ORDERS, help="for dates such as 01/02/2025")
+    parser.add_argument("--beta", type=float, default=1.0, metavar="B", help="of the F scores by class (default 1)")
+    output.add_json_option(parser)
+    parser.set_defaults(run=_evaluate)
+
+
+def _evaluate(arguments: argparse.Namespace) -> None:
+    _check(arguments)
+    recipe = model_recipe(arguments)
+    with output.progress_on_stderr():
+        corpus = corpus_from(arguments)
+        try:
+            run = evaluate(corpus, recipe, _split(arguments, corpus, recipe.seed))
+        except AmbiguousDates as error:
+            raise InputError(str(error).replace("which order is meant", "which order with --date-order")) from error
+    report = _report(run, arguments.beta) | {"notices": [*corpus.notices, *run.notices], "recipe": recipe.to_json()}
+    if arguments.json:
+        output.print_json(report)
+    else:
+        _print(report)
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    def given(*names: str) -> list[str]:
+        return [f"--{name}" for name in names if getattr(arguments, name.replace("-", "_")) is not None]
+
+    clashes = {"group-column": ("split-column", "time-column", "test-share"), "test-share": ("folds", "split-column")}
+    for name, others in clashes.items():
+        if given(name) and given(*others):
+            raise InputError(f"--{name} does not go with {given(*others)[0]}; leave one of them out.")
+    if given("date-order") and not given("time-column"):
+        raise InputError("--date-order only applies to a split by time; add --time-column or leave it out.")
+    if arguments.group_column == "":
+        raise InputError("--group-column is empty; give the name of a column.")
+    if not 0 < arguments.beta <= 100:
+        raise InputError(f"Beta must be above 0 and at most 100, not {arguments.beta:g}.")
+
+
+def _split(arguments: argparse.Namespace, corpus: Corpus, seed: int) -> Split:
+    share = Split.test_share if arguments.test_share is None else arguments.test_share
+    if arguments.split_column is not None:
+        return Split("column", column=arguments.split_column)
+    if arguments.time_column is not None:
+        return Split("time", share, column=arguments.time_column, date_order=arguments.date_order or "")
+    if arguments.folds is not None or arguments.group_column:
+        folds = Split.folds if arguments.folds is None else arguments.folds
+        return Split("folds", folds=folds, column=arguments.group_column or "", seed=seed)
+    return Split.default_for(corpus, seed) if arguments.test_share is None else Split("holdout", share, seed=seed)
+
+
+def _report(run: Evaluation, beta: float) -> dict[str, Any]:
+    from textlab.evaluate.uncertainty import intervals  # SciPy would slow every other command's start.
+
+    averages = average_scores(run, beta)
+    new = run.without_overlap() if run.overlap.any() and not run.overlap.all() else None
+    return {
+        "model": run.recipe.method.id,
+        "split": run.split.describe(),
+        "test_rows": len(run.positions),
+        **scores(run),
+        "intervals": intervals(run),
+        "baseline": {"label": run.truth.classes[run.majority], **scores(run.baseline())},
+        "overlap_rows": int(run.overlap.sum()),
+        "without_overlap": new and {"test_rows": len(new.positions), **scores(new), "intervals": intervals(new)},
+        "beta": beta,
+        "classes": class_scores(run, beta).drop("code").to_dicts(),
+        "averages": averages.to_dicts(),
+        "confusion": {
+            "classes": run.truth.classes,
+            "counts": confusion_matrix(run.truth.codes, run.predicted, len(run.truth.classes)).tolist(),
+        },
+        "seconds": run.seconds,
+        "train_seconds": run.train_seconds,
+        "predict_seconds": run.predict_seconds,
+    }
+
+
+def _print(report: dict[str, Any]) -> None:
+    output.print_rows((name, report[name]) for name in ("model", "split", "test_rows", "seconds"))
+    beside = {name: report[name] for name in ("baseline", "without_overlap") if report[name]}
+    rows: list[list[object]] = [["score", "value", "95% interval", *beside]]
+    for name, (low, high) in report["intervals"].items():
+        interval = "-" if math.isnan(low) else f"{low:.4f} to {high:.4f}"
+        rows.append([name, _cell(report[name]), interval, *(_cell(found[name]) for found in beside.values())])
+    print()
+    output.print_rows(rows)
+    rows = [["class", "rows", "precision", "recall", "specificity", f"f{report['beta']:g}", "auc"]]
+    rows += [list(map(_cell, row.values())) for row in report["classes"]]
+    for name, *values in (row.values() for row in report["averages"]):
+        rows.append([f"({name} average)", report["test_rows"], *map(_cell, values)])
+    print()
+    output.print_rows(rows)
+    output.print_notices(report["notices"])
+
+
+def _cell(value: object) -> object:
+    return "-" if value is None or (isinstance(value, float) and math.isnan(value)) else value
