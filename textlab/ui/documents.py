@@ -18,10 +18,12 @@ _LISTED_CHARACTERS = 300
 _READ_CHARACTERS = 20_000
 
 
-def document_list(corpus: Corpus, positions: Ints, key: str, extra: Mapping[str, Any] | None = None) -> int | None:
+def document_list(
+    corpus: Corpus, positions: Ints, key: str, extra: Mapping[str, Any] | None = None, show_chosen: bool = True
+) -> int | None:
     """A table of documents, in which a chosen row opens in full. Gives that row's position.
 
-    `extra` adds columns, with one value for each of `positions`.
+    `extra` adds columns, with one value for each of `positions`. Without `show_chosen`, the caller shows the row.
     """
     positions = np.asarray(positions, np.int64)
     if not len(positions):
@@ -56,7 +58,8 @@ def document_list(corpus: Corpus, positions: Ints, key: str, extra: Mapping[str,
         layout.table_download(lambda: export_table(corpus, positions, *extras), key, excel=excel)
     if not (chosen := event["selection"]["rows"]):
         return None
-    document(corpus, int(shown[chosen[0]]))
+    if show_chosen:
+        document(corpus, int(shown[chosen[0]]))
     return int(shown[chosen[0]])
 
 
