@@ -101,6 +101,7 @@ def test_the_sheet_with_the_texts_is_chosen_and_another_can_be(read, pairs):
         ("text\nHello, world\nLate, again\n", ["Hello, world", "Late, again"]),
         ('text\n"Hello, world"\n"Two\nlines"\n', ["Hello, world", "Two\nlines"]),
         ("Fine\nNobody picked up the phone\n", ["Fine", "Nobody picked up the phone"]),
+        ("Q7. What went wrong?\nIt was late\n", ["It was late"]),
         ("review_text\nFine\n", ["Fine"]),
         ("Where is my parcel, please?\n", ["Where is my parcel, please?"]),
         ("id,text\n7,Where is my parcel\n", ["Where is my parcel"]),
@@ -121,6 +122,17 @@ def test_lines_that_each_hold_a_comma_stay_whole(read):
 
 def test_unlabelled_first_rows_are_not_taken_for_a_title(read, pairs):
     assert pairs(read(lines("{text},{label}", "Nobody picked up the phone,\n")))[0][0] == "Nobody picked up the phone"
+
+
+def test_a_first_row_of_a_class_of_its_own_is_no_header(read):
+    assert (
+        len(read(lines("{text},{label}", "Nobody picked up the phone today,service\n") + lines("{text}!,{label}"))) == 9
+    )
+
+
+def test_a_small_table_of_many_classes_has_labels(read):
+    rows = "".join(f"This is message number {n},topic {n % 30}\n" for n in range(40))
+    assert [len(read(head + rows).labels.classes) for head in ("", "said,intent\n")] == [30, 30]
 
 
 def test_a_class_named_like_a_column_makes_no_header(read):

@@ -54,7 +54,7 @@ def guess_label(frame: pl.DataFrame, text_columns: tuple[str, ...]) -> str | Non
         (rank, column.name)
         for column in usable
         if (rank := names.rank(column.name, names.LABEL)) is not None
-        and (names.is_exactly(column.name, names.LABEL[:3]) or _few_values(column, frame[column.name]))
+        and (names.is_exactly(column.name, names.LABEL[:3]) or _could_be_label(column, frame[column.name]))
     ]
     if named:
         return min(named)[1]
@@ -66,16 +66,20 @@ def guess_label(frame: pl.DataFrame, text_columns: tuple[str, ...]) -> str | Non
         if column.distinct > 1
         and names.rank(column.name, (*names.SPLIT, *names.BOOKKEEPING)) is None
         and (column.variety < 1 or names.rank(column.name, names.TEXT) is None)
-        and _few_values(column, frame[column.name])
+        and _could_be_label(column, frame[column.name])
+        and _repeats(column, frame[column.name], only_other_column=len(profiles) == 1)
     ]
     return max(unnamed, key=lambda column: (column.variety <= 0.5, not column.numeric)).name if unnamed else None
 
 
-def _few_values(column: Profile, values: pl.Series) -> bool:
-    if column.cells < _TINY_TABLE:
-        word = not column.identifiers and column.mean_bytes < 20 and not values.str.contains(" ").all()
-        few = column.variety < 1 or word
-    else:
-        few = column.variety <= 0.6
+def _could_be_label(column: Profile, values: pl.Series) -> bool:
     short = column.mean_bytes < _LONGEST_LABEL_BYTES
-    return few and short and not column.fractional and values.n_unique() <= limits.CLASSES
+    figures = column.fractional or (column.identifiers and column.distinct > 2)
+    return short and not figures and values.n_unique() <= limits.CLASSES
+
+
+def _repeats(column: Profile, values: pl.Series, only_other_column: bool) -> bool:
+    """A small table has had little chance to repeat its classes."""
+    if column.cells < _TINY_TABLE:
+        return column.variety < 1 or not (column.identifiers or values.str.contains(" ").all())
+    return column.variety <= (0.9 if only_other_column else 0.6)

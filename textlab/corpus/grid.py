@@ -1,5 +1,6 @@
 """From rows of cells to a table: finds the header, and leaves out titles and empty rows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -17,6 +18,7 @@ from textlab.corpus.table import Found, Table, counted, quoted
 TOP_ROWS = 30
 """How far down a header is looked for."""
 _ROWS_AT_ONCE = 5_000
+_QUESTION_NUMBER = re.compile(r"Q\d+\w?(?:$|[.:)]|\s.*\?$)")
 _TOTALS = ("total", "totals", "grand total", "sum", "합계", "총계", "合计", "总计")
 
 
@@ -130,14 +132,29 @@ def _is_header(grid: pl.DataFrame, strongly: bool = False) -> bool:
         elif below.cells and below.variety <= 0.5:
             votes += 1
         elif below.cells:
-            size = len(cell.encode())
-            votes += 0.5 if len(cell.split()) <= 3 and size < below.mean_bytes / 2 else -0.5 if size > 24 else 0
+            votes += _vote_above_prose(cell, column, below.mean_bytes)
     return votes >= 1.5 if strongly else votes > 0
 
 
+def _vote_above_prose(cell: str, below: pl.Series, mean_bytes: float) -> float:
+    size = len(cell.encode())
+    if len(cell.split()) <= 3 and size < mean_bytes / 2:
+        return 0.5
+    if _QUESTION_NUMBER.match(cell):
+        return 1
+    survey_question = _is_question(cell) and sum(map(_is_question, below.head(100))) < len(below[:100]) / 5
+    return 0 if size <= 24 else -0.5 if survey_question else -1.5
+
+
+def _is_question(cell: str) -> bool:
+    return cell.rstrip().endswith(("?", "？"))
+
+
 def _heads_one_column(column: pl.Series) -> bool:
-    """Only a name such as "review_text" or "Customer comment" above longer texts: any other cell may be a document."""
+    """Only a name such as "Q7", "open_end" or "Customer comment": any other cell may be a document."""
     cell = column[0].strip()
+    if len(column) > 1 and (_QUESTION_NUMBER.match(cell) or re.fullmatch(r"[^\W_]+(_[^\W_]+)+", cell)):
+        return column[1:].str.contains(" |[^ -~]").any()
     parts = names.words(cell)
     named = bool(parts) and names.is_exactly(parts[-1], names.TEXT) and len(parts) <= 2 and cell[-1].isalnum()
     return named and (names.is_known(cell) or column[1:].str.len_chars().gt(len(cell)).all()) and len(column) > 1

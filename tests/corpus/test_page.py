@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+
+from textlab.core import cache
+from textlab.ui.corpus import loading
+from textlab.workspace import workspace as workspaces
+
+IMPORTS = Path(__file__).parent / "imports"
+TICKETS = b"""subject,body,desk,urgent
+Late,Where is my parcel,post,no
+Fee,I was charged twice,pay,no
+Lost,It never came at all,post,yes
+"""
+
+
+def upload(app, name, content):
+    app.at.file_uploader[0].upload(name, content)
+    return app.run()
+
+
+def box(app, label):
+    widgets = [*app.at.selectbox, *app.at.multiselect, *app.at.text_input]
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def restart(app):
+    workspaces._open.clear()
+    cache.clear()
+    app.workspace = workspaces.workspace_of(app.at.session_state["workspace-secret"])
+    return app.run()
+
+
+def test_a_newcomer_opens_a_sample_in_one_click(app):
+    app.open("corpus").click("Open")
+    assert app.workspace.corpus.name == "Support messages"
+    assert "model-labelled" in app.html and len(app.at.get("plotly_chart")) == 2
+
+
+def test_pasted_cells(app):
+    app.open("corpus").at.segmented_control[0].set_value("Paste")
+    app.run().at.text_area[0].set_value("So good\tup\nSo bad\tdown\nQuite good\tup")
+    app.click("Use these texts")
+    assert app.workspace.corpus.labels.names().to_list() == ["up", "down", "up"]
+
+
+def test_columns_and_format_can_be_changed_after_a_restart(app):
+    restart(upload(app.open("corpus"), "tickets.csv", TICKETS))
+    box(app, "Text column").set_value(["subject", "body"])
+    box(app.run(), "Label column").set_value("desk")
+    corpus = restart(app.run()).workspace.corpus
+    assert (corpus.texts[0], corpus.labels.classes) == ("Late\nWhere is my parcel", ("pay", "post"))
+    box(app, "Header row").set_value(False)
+    assert len(app.click("Read again").workspace.corpus) == 4
+
+
+def test_a_failed_import_keeps_the_corpus_and_can_be_corrected(app, sample):
+    upload(app.open("corpus", sample), "empty.csv", b"")
+    assert "is empty" in app.problems[0] and app.workspace.corpus is sample
+    upload(app, "codes.csv", b"x,y\n1,2\n3,4\n")
+    assert "holds text" in app.problems[0] and app.workspace.corpus is sample
+    box(app, "Text column").set_value("y")
+    assert app.click("Read again").workspace.corpus.texts.to_list() == ["2", "4"]
+    assert not app.problems
+
+
+def test_a_refused_column_changes_nothing(app):
+    upload(app.open("corpus"), "a.csv", b"text,note\nSo good,\nSo bad,\n")
+    box(app, "Text column").set_value(["note"])
+    assert "empty in every row" in app.run().problems[0]
+    assert box(app, "Text column").value == ["text"] == list(app.workspace.corpus.text_columns)
+
+
+def test_a_large_file_is_read_by_a_job(app, monkeypatch):
+    monkeypatch.setattr(loading, "_INLINE_BYTES", 0)
+    upload(app.open("corpus"), "a.zip", (IMPORTS / "mac-folders.zip").read_bytes())
+    assert len(app.workspace.corpus) == 8
+    assert "2 skipped files" in [expander.label for expander in app.at.expander]
+
+
+def test_a_subset_is_applied_and_undone(app, sample):
+    box(app.open("corpus", sample, {"corpus.view": "Subset"}), "Containing").set_value("refund")
+    part = app.run().click("Work on this subset").workspace.corpus
+    assert part.rows.tolist() == [row for row, text in enumerate(sample.texts, 1) if "refund" in text.lower()]
+    assert restart(app).click("Use all documents").workspace.corpus.digest == sample.digest
+
+
+@pytest.mark.parametrize("view", ["Overview", "Health", "Subset"])
+def test_one_unlabelled_document(view, app):
+    upload(app.open("corpus", settings={"corpus.view": view}), "a.txt", b"Hi")
+    assert "1 document" in app.html and not app.problems
