@@ -1,4 +1,5 @@
 from textlab.ui import layout
+from textlab.ui.terms.views import views
 
-layout.header("Terms", "")
-layout.require_corpus()
+layout.header("Terms", "Count, weigh and compare words and phrases. Click any term to read it in context.")
+views(layout.require_corpus())

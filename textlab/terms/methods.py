@@ -124,7 +124,7 @@ BM25 = replace(
     params=(replace(_TF, default="bm25"), replace(_IDF, default="bm25"), _NORM, *_FINE_SETTINGS),
 )
 
-DELTA_IDF_WEIGHTS = replace(
+DELTA_TFIDF = replace(
     TFIDF,
     id="delta-idf",
     title="Delta TF-IDF",
@@ -161,4 +161,4 @@ CHI2 = Method(
     uses_labels=True,
 )
 
-METHODS = (TFIDF, CHAR_TFIDF, BM25, DELTA_IDF_WEIGHTS, CHI2, NGRAMS, CHAR_NGRAMS)
+METHODS = (TFIDF, CHAR_TFIDF, BM25, DELTA_TFIDF, CHI2, NGRAMS, CHAR_NGRAMS)

@@ -27,12 +27,13 @@ class Weighting:
         return IDF[self.idf]
 
     def fit(self, counts: Matrix, y: Ints | None = None) -> "Weighting":
-        self.average_length_ = float(counts.data.sum(dtype=np.float64)) / counts.shape[0]
+        self.measure_lengths(counts)
         self.idf_ = self.idf_formula.compute(self.corpus_quantities(counts, y)).astype(np.float32)
         return self
 
     def transform(self, counts: Matrix) -> Matrix:
-        values = self.unscaled(counts)
+        values = self.idf_[counts.indices]
+        values *= TF[self.tf].compute(self.cell_quantities(counts))
         if self.norm != "none":
             sizes = self.sizes(values, counts.indptr)
             values /= np.repeat(np.where(sizes > 0, sizes, 1).astype(np.float32), np.diff(counts.indptr))
@@ -43,11 +44,8 @@ class Weighting:
     def term_names(self, before: pl.Series | None) -> pl.Series | None:
         return before
 
-    def unscaled(self, counts: Matrix) -> Floats:
-        """The tf part × the idf part of each stored count."""
-        values: Floats = self.idf_[counts.indices]
-        values *= TF[self.tf].compute(self.cell_quantities(counts))
-        return values
+    def measure_lengths(self, counts: Matrix) -> None:
+        self.average_length_ = float(counts.data.sum(dtype=np.float64)) / counts.shape[0]
 
     def sizes(self, values: Floats, row_starts: Ints) -> Floats:
         """What each document is divided by."""
@@ -69,7 +67,7 @@ class Weighting:
         if formula.uses("max"):
             of_documents["max"] = _by_row(np.maximum, counts.data, counts.indptr)
         if formula.uses("distinct"):
-            of_documents["distinct"] = distinct.astype(np.float32)
+            of_documents["distinct"] = distinct.astype(counts.dtype)
         fixed = {"log": LOGARITHMS[self.base][0], "k1": self.k1, "b": self.b, "avgdl": self.average_length_}
         spread = {name: np.repeat(values, distinct) for name, values in of_documents.items()}
         return SimpleNamespace(tf=counts.data, **fixed, **spread)

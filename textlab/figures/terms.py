@@ -1,0 +1,215 @@
+"""Figures of terms. A point's custom data starts with its row in the table that was drawn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+from plotly.subplots import make_subplots
+
+from textlab.core.literal import for_chart, shortened
+from textlab.figures.theme import ACCENT, MUTED, class_colour, themed
+from textlab.terms.frequencies import Zipf
+from textlab.terms.perplexity import Perplexities
+
+HEIGHT = 440
+_ROW_HEIGHT = 20
+_HOVER = "%{customdata[1]}<extra></extra>"
+_LEGEND = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0}
+
+
+def term_bars(
+    terms: Sequence[str], values: Sequence[float], details: Sequence[str], axis: str, style: str, colour: str = ACCENT
+) -> go.Figure:
+    """`style` formats a value, and `details` are plain lines for the hovers."""
+    trace = _bars(terms, values, details, style, colour, range(len(terms)))
+    rows = max(len(terms), 8)
+    figure = themed(go.Figure(trace), 60 + _ROW_HEIGHT * rows, bargap=0.25, dragmode=False)
+    figure.update_yaxes(**_term_axis(terms, rows))
+    return figure.update_xaxes(
+        title=axis, range=[0, 1.12 * max(values)], fixedrange=True, showticklabels=False, showgrid=False
+    )
+
+
+def zipf_plot(law: Zipf) -> go.Figure:
+    ranks, terms, counts = law.points["rank"], law.points["term"], law.points["count"]
+    named = set(np.searchsorted(ranks, np.geomspace(1, ranks[-1], 9).round()).tolist())
+    points = go.Scatter(
+        x=ranks,
+        y=counts,
+        mode="markers+text",
+        name="Terms",
+        text=[for_chart(shortened(term, 14)) if place in named else "" for place, term in enumerate(terms)],
+        textposition="top right",
+        cliponaxis=False,
+        marker={"color": ACCENT, "size": 6},
+        unselected={"marker": {"opacity": 0.45}},
+        customdata=[
+            (place, f"<b>{for_chart(term)}</b><br>rank {rank:,} · {count:,} times")
+            for place, (rank, term, count) in enumerate(law.points.iter_rows())
+        ],
+        hovertemplate=_HOVER,
+    )
+    ends = np.array([1.0, ranks[-1]])
+    line = go.Scatter(
+        x=ends,
+        y=law.fitted(ends),
+        mode="lines",
+        name=f"Best straight line: slope −{law.exponent:.2f}",
+        line={"color": MUTED, "dash": "dash", "width": 1.5},
+        hoverinfo="skip",
+    )
+    figure = themed(go.Figure([points, line]), HEIGHT - 60, legend=_LEGEND, margin={"r": 50})
+    figure.update_xaxes(type="log", dtick=1, title="Rank, from the commonest term")
+    return figure.update_yaxes(type="log", dtick=1, title="Times it occurs")
+
+
+def contrast_plot(
+    table: pl.DataFrame,
+    measure: str,
+    listed: int,
+    names: tuple[str, str],
+    colours: tuple[str, str],
+    sizes: tuple[int, int],
+) -> go.Figure:
+    """A ranked list of the table's first `listed` rows, beside a scatter of them all."""
+    figure = make_subplots(1, 2, column_widths=[0.27, 0.73], horizontal_spacing=0.13)
+    terms, scores = table["term"].to_list(), table[measure].to_numpy()
+    short = [shortened(name, 30) for name in names]
+    details = [
+        f"{first:,} of {sizes[0]:,} documents: {short[0]}\n{second:,} of {sizes[1]:,} documents: {short[1]}"
+        for first, second in table.select("first", "second").iter_rows()
+    ]
+    # Half a document keeps a term that one side lacks on the logarithmic axes.
+    x, y = (
+        np.maximum(table[side].to_numpy(), 0.5) / size
+        for side, size in zip(("second", "first"), sizes[::-1], strict=True)
+    )
+    low, high = np.log10(min(x.min(), y.min())) - 0.15, np.log10(max(x.max(), y.max())) + 0.25
+    labelled = _spread_out(
+        (np.log10(x[:listed]) - low) / (high - low), (np.log10(y[:listed]) - low) / (high - low), terms
+    )
+
+    def points(rows: Sequence[int], colour: str, size: int, opacity: float) -> go.Scatter:
+        return go.Scatter(
+            x=x[rows],
+            y=y[rows],
+            mode="markers+text",
+            text=[for_chart(shortened(terms[row], 16)) if row in labelled else "" for row in rows],
+            textposition="middle right",
+            textfont={"size": 11},
+            cliponaxis=False,
+            marker={"color": colour, "size": size, "opacity": opacity},
+            unselected={"marker": {"opacity": opacity / 2}},
+            customdata=[(row, _hover(terms[row], details[row])) for row in rows],
+            hovertemplate=_HOVER,
+            showlegend=False,
+        )
+
+    figure.add_trace(points(list(range(listed, len(table))), MUTED, 5, 0.45), 1, 2)
+    for name, colour, leaning in zip(short, colours, (scores > 0, scores < 0), strict=True):
+        rows = np.flatnonzero(leaning[:listed]).tolist()
+        bars = _bars(
+            [terms[row] for row in rows],
+            np.abs(scores[rows]).tolist(),
+            [details[row] for row in rows],
+            ",.1f",
+            colour,
+            rows,
+        )
+        figure.add_trace(bars.update(name=for_chart(name), showlegend=True), 1, 1)
+        figure.add_trace(points(rows, colour, 8, 1.0), 1, 2)
+    figure.add_shape(
+        type="line",
+        x0=0,
+        y0=0,
+        x1=1,
+        y1=1,
+        xref="x2 domain",
+        yref="y2 domain",
+        line={"color": MUTED, "width": 1, "dash": "dot"},
+    )
+    themed(
+        figure,
+        HEIGHT + 50,
+        bargap=0.25,
+        barmode="overlay",
+        legend=_LEGEND | {"itemclick": False, "itemdoubleclick": False},
+        margin={"r": 30},
+    )
+    figure.update_yaxes(**_term_axis(terms[:listed], max(listed, 12), 18), col=1)
+    figure.update_xaxes(visible=False, fixedrange=True, range=[0, 1.4 * np.abs(scores).max()], col=1)
+    shares = {"type": "log", "range": [low, high], "dtick": 1, "tickformat": "~%", "showgrid": True, "col": 2}
+    figure.update_xaxes(title=f"Share of documents: {for_chart(short[1])}", **shares)
+    return figure.update_yaxes(title=f"Share of documents: {for_chart(short[0])}", title_standoff=4, **shares)
+
+
+def perplexity_plot(result: Perplexities, k: float) -> go.Figure:
+    lines = (
+        ("Kneser-Ney, held out", result.kneser_ney, ACCENT, "solid"),
+        (f"Add-{k:g}, held out", result.add_k, class_colour(1), "solid"),
+        ("No smoothing, on its own training text", result.on_training, MUTED, "dash"),
+    )
+    traces = [
+        go.Scatter(
+            x=list(range(1, len(values) + 1)),
+            y=values,
+            name=name,
+            mode="lines+markers+text",
+            text=[f"{value:,.0f}" if value >= 10 else f"{value:.1f}" for value in values],
+            textposition="top center" if place == 1 else "bottom center",
+            line={"color": colour, "dash": dash},
+            cliponaxis=False,
+            hovertemplate="n = %{x}: %{y:,.1f}",
+        )
+        for place, (name, values, colour, dash) in enumerate(lines)
+    ]
+    figure = themed(go.Figure(traces), HEIGHT - 40, legend=_LEGEND, dragmode=False)
+    figure.update_xaxes(title="n: the predicted word and those before it", dtick=1)
+    return figure.update_yaxes(type="log", dtick=1, title="Perplexity (lower is better)")
+
+
+def _bars(
+    terms: Sequence[str], values: Sequence[float], details: Sequence[str], style: str, colour: str, rows: Sequence[int]
+) -> go.Bar:
+    return go.Bar(
+        x=list(values),
+        y=list(rows),
+        orientation="h",
+        marker_color=colour,
+        unselected={"marker": {"opacity": 0.45}},
+        text=[format(value, style) for value in values],
+        textposition="outside",
+        textfont={"size": 11},
+        constraintext="none",
+        cliponaxis=False,
+        customdata=[(row, _hover(term, detail)) for row, term, detail in zip(rows, terms, details, strict=True)],
+        hovertemplate=_HOVER,
+    )
+
+
+def _term_axis(terms: Sequence[str], rows: int, length: int = 36) -> dict[str, object]:
+    ticks = [for_chart(shortened(term, length)) for term in terms]
+    places = list(range(len(terms)))
+    return {
+        "tickvals": places,
+        "ticktext": ticks,
+        "tickfont": {"size": 13},
+        "range": [rows - 0.5, -0.5],
+        "showgrid": False,
+        "fixedrange": True,
+    }
+
+
+def _hover(term: str, detail: str) -> str:
+    return "<br>".join([f"<b>{for_chart(shortened(term, 80))}</b>", *map(for_chart, detail.splitlines())])
+
+
+def _spread_out(x: np.ndarray, y: np.ndarray, terms: Sequence[str]) -> set[int]:
+    """The points whose labels, at their right, overlap no earlier one. The axes run from 0 to 1."""
+    ends = x + [0.03 + 0.014 * len(term[:16].encode()) for term in terms[: len(x)]]
+    kept: list[int] = []
+    for row in range(len(x)):
+        if not any(abs(y[row] - y[other]) < 0.035 and x[row] < ends[other] and x[other] < ends[row] for other in kept):
+            kept.append(row)
+    return set(kept)

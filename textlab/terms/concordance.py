@@ -1,0 +1,92 @@
+"""Every occurrence of a term, with the text on each side of it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Ints, Matrix, Steps, Tokens
+from textlab.preprocess.preparation import cleaners_of, steps_of
+from textlab.terms.alignment import Span, spans_of, traced
+from textlab.terms.characters import SPACE_MARK
+
+CONTEXT_CHARACTERS = 90
+
+
+@dataclass(frozen=True)
+class Line:
+    before: str
+    match: str
+    after: str
+
+
+def words_in(term: str, vocabulary: pl.Series) -> tuple[str, ...] | None:
+    """A term's name as words of the vocabulary, some of which may hold spaces; None if it cannot be."""
+    pieces = term.split(" ")
+    for length in range(len(pieces), 0, -1):
+        if (word := " ".join(pieces[:length])) in vocabulary:
+            rest = words_in(" ".join(pieces[length:]), vocabulary) if length < len(pieces) else ()
+            return None if rest is None else (word, *rest)
+    return None
+
+
+def occurrences(tokens: Tokens, words: tuple[str, ...]) -> tuple[Ints, Ints]:
+    """Where each occurrence starts among all the tokens, and its document."""
+    ids = [tokens.vocabulary.index_of(word) for word in words]
+    if not ids or None in ids:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    starts = np.flatnonzero(tokens.ids == ids[0])
+    documents = np.searchsorted(tokens.offsets, starts, "right") - 1
+    kept = np.flatnonzero(starts + len(ids) <= tokens.offsets[documents + 1])
+    for step, word_id in enumerate(ids[1:], start=1):
+        kept = kept[tokens.ids[starts[kept] + step] == word_id]
+    return starts[kept], documents[kept]
+
+
+def column_occurrences(counts: Matrix, column: int) -> Ints:
+    """The document of each occurrence of a column's term."""
+    cells = np.flatnonzero(counts.indices == column)
+    return np.repeat(np.searchsorted(counts.indptr, cells, "right") - 1, counts.data[cells].astype(np.int64))
+
+
+def word_lines(texts: pl.Series, preparation: Steps, words: tuple[str, ...], wanted: list[range]) -> list[Line]:
+    """`wanted` says, for each text, which of its occurrences to show."""
+    trace = traced(texts, preparation)
+    starts, documents = occurrences(trace.tokens, words)
+    lines = []
+    for document, numbers in enumerate(wanted):
+        chosen = starts[documents == document][numbers.start : numbers.stop]
+        firsts, lasts = trace.origins[[chosen, chosen + len(words) - 1]] - trace.surface.offsets[document]
+        text = trace.texts[document]
+        spans = spans_of(text, trace.surface.words(document)[: lasts.max(initial=0) + 1])
+        lines += [_line(text, (spans[first][0], spans[last][1])) for first, last in zip(firsts, lasts, strict=True)]
+    return lines
+
+
+def character_lines(texts: pl.Series, preparation: Steps, term: str, wanted: list[range]) -> list[Line]:
+    for step in steps_of(cleaners_of(preparation)):
+        texts = step.estimator(0).transform(texts)
+    spaced = " " + texts.str.replace_all(r"\s+", " ").str.strip_chars(" ") + " "
+    # Looking ahead finds overlapping occurrences, which the counts include.
+    pattern = re.compile(f"(?=({re.escape(term.replace(SPACE_MARK, ' '))}))")
+    lines = []
+    for text, lower, numbers in zip(spaced, spaced.str.to_lowercase(), wanted, strict=True):
+        # Lower-casing İ lengthens a text, and its places then no longer fit the original.
+        shown, searched = text if len(text) == len(lower) else lower, lower.replace(SPACE_MARK, " ")
+        spans = [found.span(1) for found in pattern.finditer(searched)]
+        lines += [_line(shown, span) for span in spans[numbers.start : numbers.stop]]
+    return lines
+
+
+def page_of(documents: Ints, start: int, stop: int) -> tuple[Ints, list[range]]:
+    """For a stretch of the occurrences, their documents, and which of each one's own occurrences they are."""
+    distinct, firsts, sizes = np.unique(documents[start:stop], return_index=True, return_counts=True)
+    skipped = start + firsts - np.searchsorted(documents, distinct)
+    return distinct, [range(int(skip), int(skip + size)) for skip, size in zip(skipped, sizes, strict=True)]
+
+
+def _line(text: str, span: Span) -> Line:
+    start, end = span
+    pieces = (text[max(start - CONTEXT_CHARACTERS, 0) : start], text[start:end], text[end : end + CONTEXT_CHARACTERS])
+    return Line(*(re.sub(r"\s+", " ", piece) for piece in pieces))

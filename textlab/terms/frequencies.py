@@ -1,0 +1,103 @@
+"""How often terms occur: rankings, frequency limits and Zipf's law."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from textlab.core import Floats, Ints, Matrix
+from textlab.terms.counts import TermCounts, column_sums, document_frequencies, highest, within_limits
+from textlab.terms.weighting import Weighting
+
+_ZIPF_POINTS = 400
+
+
+@dataclass(frozen=True)
+class Removed:
+    """What the frequency limits cost."""
+
+    rare_terms: int
+    common_terms: int
+    share_of_terms: float
+    share_of_occurrences: float
+    emptied_documents: int
+
+
+def limited(terms: TermCounts, min_documents: int, max_share: float) -> tuple[TermCounts, Removed]:
+    counts = terms.counts
+    kept = within_limits(counts, min_documents, max_share)
+    if kept.all():
+        return terms, Removed(0, 0, 0.0, 0.0, 0)
+    left = counts[:, kept]
+    rare = int((document_frequencies(counts) < min_documents).sum())
+    removed = Removed(
+        rare_terms=rare,
+        common_terms=int((~kept).sum()) - rare,
+        share_of_terms=float((~kept).mean()),
+        share_of_occurrences=float(1 - left.data.sum(dtype=np.float64) / counts.data.sum(dtype=np.float64)),
+        emptied_documents=int(np.count_nonzero(np.diff(counts.indptr)) - np.count_nonzero(np.diff(left.indptr))),
+    )
+    return TermCounts(left, terms.names.filter(kept)), removed
+
+
+def cell_values(counts: Matrix, measure: str) -> Matrix:
+    """The matrix whose column sums rank terms by "count", "documents" or "tfidf"."""
+    if measure == "tfidf":
+        return Weighting().fit(counts).transform(counts)
+    return counts.sign() if measure == "documents" else counts
+
+
+def term_table(terms: TermCounts, positions: Ints | None = None) -> pl.DataFrame:
+    """The terms of these documents, each with its count, documents and mean TF-IDF. The idf is the whole corpus's."""
+    counts = terms.counts if positions is None else terms.counts[positions]
+    weights = Weighting().fit(terms.counts).transform(counts)
+    columns = {
+        "term": terms.names,
+        "count": column_sums(counts).astype(np.int64),
+        "documents": document_frequencies(counts),
+        "tfidf": column_sums(weights) / max(counts.shape[0], 1),
+    }
+    return pl.DataFrame(columns).filter(pl.col("count") > 0)
+
+
+def top_rows(table: pl.DataFrame, measure: str, top: int) -> pl.DataFrame:
+    return table[highest(table[measure].to_numpy(), top)]
+
+
+def top_terms_by_class(terms: TermCounts, classes: Ints, measure: str, top: int) -> dict[int, list[str]]:
+    members = np.flatnonzero(classes >= 0)
+    shape = (int(classes.max()) + 1, len(classes))
+    membership = sparse.csr_matrix((np.ones(len(members), np.float32), (classes[members], members)), shape)
+    sums = membership @ cell_values(terms.counts, measure)
+    sums.sort_indices()
+    rows = {int(code): sums[code] for code in np.unique(classes[members])}
+    return {code: terms.names.gather(row.indices[highest(row.data, top)]).to_list() for code, row in rows.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Zipf:
+    points: pl.DataFrame
+    """The rank, term and count of terms spread evenly along a logarithmic axis."""
+    exponent: float
+    scale: float
+    """The fitted line is scale / rank ** exponent."""
+    seen_once: float
+    """A share of the terms."""
+    half_of_text: int
+    """So many of the commonest terms make up half of all occurrences."""
+
+    def fitted(self, ranks: Floats) -> Floats:
+        return np.asarray(self.scale / ranks**self.exponent)
+
+
+def zipf(terms: TermCounts) -> Zipf:
+    """Least squares on the spread-out points, so that the long tail of rare terms does not decide the slope."""
+    totals = column_sums(terms.counts)
+    order = np.argsort(-totals, kind="stable")
+    ranks = np.unique(np.geomspace(1, len(order), _ZIPF_POINTS).round().astype(np.int64))
+    counts = totals[order[ranks - 1]]
+    slope, level = np.polyfit(np.log(ranks), np.log(counts), 1) if len(ranks) > 1 else (0.0, np.log(counts[0]))
+    points = pl.DataFrame({"rank": ranks, "term": terms.names.gather(order[ranks - 1]), "count": counts.astype(int)})
+    half = int(np.searchsorted(np.cumsum(totals[order]), totals.sum() / 2)) + 1
+    return Zipf(points, abs(float(slope)), float(np.exp(level)), float((totals == 1).mean()), half)

@@ -1,0 +1,176 @@
+"""An n-gram language model of every order up to a highest, counted and scored with array operations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Floats, Ints, Tokens
+from textlab.terms.keys import keys_after, places_in, ranked
+
+HIGHEST_ORDER = 5
+DISCOUNT = 0.75
+START, END, UNKNOWN = 0, 1, 2
+MARKS = ("⟨start⟩", "⟨end⟩", "⟨unknown⟩")
+"""The first words of every model. START is never predicted."""
+
+_UNSEEN, _BEFORE_THE_START = -1, -2
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    kind: str = "kneser-ney"
+    """"kneser-ney" (interpolated), "add-k" or "none"."""
+    k: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A number for each n-gram, and its sum for each context. Both end in a 0, at which place -1 points."""
+
+    of_ngram: Ints
+    of_context: Ints
+
+    @classmethod
+    def of(cls, numbers: Ints, contexts: Ints, context_count: int) -> "Tally":
+        sums = np.bincount(contexts, numbers, context_count + 1)
+        return cls(np.append(numbers, 0).astype(np.int32), sums.astype(np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The n-grams of one length."""
+
+    keys: Ints
+    counts: Tally
+    continuations: Tally
+    """How many different words come before each. Kneser-Ney's lower orders use it in place of the count."""
+    followers: Ints
+    """How many different words come after each context."""
+
+
+@dataclass(frozen=True, eq=False)
+class LanguageModel:
+    words: pl.Series
+    levels: tuple[Level, ...]
+
+    @classmethod
+    def fit(cls, tokens: Tokens, least_count: int = 1, order: int = HIGHEST_ORDER) -> "LanguageModel":
+        """Words seen fewer than `least_count` times become UNKNOWN."""
+        common = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)) >= least_count
+        words = pl.concat([pl.Series("word", MARKS), tokens.vocabulary.filter(common)])
+        ids, offsets = _marked(tokens, words)
+        keys: list[Ints] = [np.arange(len(words))]
+        places = [np.where(ids == START, -1, ids)]
+        for length in range(2, order + 1):
+            longer = keys_after(ids if length == 2 else places[-1], ids, offsets, len(words))
+            known, ranks = ranked(longer, len(keys[-1]) * len(words))
+            keys.append(known)
+            places.append(ranks)
+        context_counts = [1, *map(len, keys)]
+        levels = [
+            _level(keys[n], places[n], places[n + 1] if n + 1 < order else None, context_counts[n], len(words))
+            for n in range(order)
+        ]
+        return cls(words, tuple(levels))
+
+    def ids_of(self, words: Sequence[str]) -> list[int]:
+        own = self.words.slice(len(MARKS))
+        return [UNKNOWN if (place := own.index_of(word)) is None else place + len(MARKS) for word in words]
+
+    def scored(self, tokens: Tokens, smoothing: Smoothing) -> list[Floats]:
+        """For each order, the probability of every word and of each document's end."""
+        ids, offsets = _marked(tokens, self.words)
+        depth = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
+        contexts, ngrams = [np.zeros(len(ids), np.int64)], [ids]
+        for length, level in enumerate(self.levels[1:], start=2):
+            contexts.append(np.where(depth < length - 1, _BEFORE_THE_START, np.roll(ngrams[-1], 1)))
+            ngrams.append(self._places(level, contexts[-1], ids))
+        return [chances[ids != START] for chances in self._probabilities(contexts, ngrams, smoothing)]
+
+    def following(self, history: Sequence[int], order: int, smoothing: Smoothing) -> tuple[Floats, Ints]:
+        """Each word's probability after `history`, and how often it followed the whole context that the order sees."""
+        width = len(self.words)
+        contexts, ngrams = [], []
+        for length, level in enumerate(self.levels[: min(order, len(history) + 1)]):
+            context = self._place_of(history[len(history) - length :])
+            first, last = np.searchsorted(level.keys, [context * width, (context + 1) * width])
+            places = np.full(width, _UNSEEN)
+            places[level.keys[first:last] % width] = np.arange(first, last)
+            contexts.append(np.array([context]))
+            ngrams.append(places)
+        chances = self._probabilities(contexts, ngrams, smoothing)[-1]
+        chances[START] = 0
+        return chances, self.levels[len(ngrams) - 1].counts.of_ngram[ngrams[-1]]
+
+    def sample(
+        self, history: Sequence[int], order: int, smoothing: Smoothing, random: np.random.Generator, most: int
+    ) -> list[str]:
+        """Words drawn one by one, until the model ends the document."""
+        drawn: list[int] = []
+        while len(drawn) < most:
+            chances = self.following([*history, *drawn], order, smoothing)[0]
+            chances[UNKNOWN] = 0
+            if not chances.any() or (word := int(random.choice(len(chances), p=chances / chances.sum()))) == END:
+                break
+            drawn.append(word)
+        return self.words.gather(drawn).to_list()
+
+    def _place_of(self, ngram: Sequence[int]) -> int:
+        place = np.zeros(1, np.int64)
+        for level, word in zip(self.levels, ngram, strict=False):
+            place = self._places(level, place, np.array([word]))
+        return int(place[0])
+
+    def _places(self, level: Level, contexts: Ints, ids: Ints) -> Ints:
+        return places_in(level.keys, np.where(contexts < 0, -1, contexts.astype(np.int64) * len(self.words) + ids))
+
+    def _probabilities(self, contexts: list[Ints], ngrams: list[Ints], smoothing: Smoothing) -> list[Floats]:
+        choices = len(self.words) - 1
+        lower = shorter = np.full(len(ngrams[0]), 1 / choices)
+        by_order = []
+        for level, context, ngram in zip(self.levels, contexts, ngrams, strict=False):
+            seen = np.maximum(context, _UNSEEN)
+            if smoothing.kind == "kneser-ney":
+                chances = _interpolated(level.counts, level.followers, seen, ngram, lower)
+                lower = _interpolated(level.continuations, level.followers, seen, ngram, lower)
+            else:
+                k = smoothing.k if smoothing.kind == "add-k" else 0.0
+                total = level.counts.of_context[seen] + k * choices
+                chances = (level.counts.of_ngram[ngram] + k) / np.where(total > 0, total, 1)
+            shorter = np.where(context == _BEFORE_THE_START, shorter, chances)
+            by_order.append(shorter)
+        return by_order
+
+
+def _interpolated(tally: Tally, followers: Ints, context: Ints, ngram: Ints, lower: Floats) -> Floats:
+    total = tally.of_context[context]
+    mass = np.maximum(tally.of_ngram[ngram] - DISCOUNT, 0) + DISCOUNT * followers[context] * lower
+    return np.where(total > 0, mass / np.maximum(total, 1), lower)
+
+
+def _level(keys: Ints, places: Ints, longer_places: Ints | None, context_count: int, width: int) -> Level:
+    counts = continuations = np.bincount(places[places >= 0], minlength=len(keys))
+    if longer_places is not None:
+        extended = longer_places >= 0
+        endings = np.zeros(int(longer_places.max(initial=-1)) + 1, np.int64)
+        endings[longer_places[extended]] = places[extended]
+        before = np.bincount(endings, minlength=len(keys))
+        # Nothing comes before a document's start, so n-grams that begin there keep their counts.
+        continuations = np.where(before > 0, before, counts)
+    contexts = keys // width
+    followers = np.bincount(contexts[counts > 0], minlength=context_count + 1).astype(np.int32)
+    tallies = (Tally.of(numbers, contexts, context_count) for numbers in (counts, continuations))
+    return Level(keys, next(tallies), next(tallies), followers)
+
+
+def _marked(tokens: Tokens, words: pl.Series) -> tuple[Ints, Ints]:
+    """The model's ids, with START and END around each document, and the documents' offsets."""
+    known = tokens.ids_in(words.slice(len(MARKS)))
+    offsets = tokens.offsets + 2 * np.arange(len(tokens) + 1)
+    ids = np.full(offsets[-1], END, np.int32)
+    ids[offsets[:-1]] = START
+    places = np.arange(len(known)) + 2 * tokens.document_of_each_token() + 1
+    ids[places] = np.where(known < 0, UNKNOWN, known + len(MARKS))
+    return ids, offsets

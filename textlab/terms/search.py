@@ -1,0 +1,65 @@
+"""Ranks documents by how well they match a query."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from textlab.core import Documents, Floats, InputError, Ints, Matrix, Step, Steps
+from textlab.preprocess.preparation import output_of, tokens_of
+from textlab.terms.counts import TermCounts, document_frequencies
+from textlab.terms.weighting import Weighting
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    positions: Ints
+    """Every document with a term of the query, the best first."""
+    scores: Floats
+    known: list[str]
+    unknown: list[str]
+    """The query's terms that no document has."""
+
+
+def typed_words(phrase: pl.Series, preparation: Steps) -> list[str]:
+    """The tokens of a column's one text."""
+    return tokens_of(preparation, Documents.of(phrase)).words(0)
+
+
+def query_terms(query: pl.Series, steps: Steps) -> dict[str, int]:
+    """A query's terms and their counts, under the steps that counted the corpus's."""
+    counter = steps[-1]
+    assert isinstance(counter, Step)
+    prepared = output_of(steps[:-1], Documents.of(query))
+    estimator = counter.updated(min_documents=1, max_share=1.0).estimator(0)
+    try:
+        counts = estimator.fit_transform(prepared)
+    except InputError:
+        return {}
+    return dict(zip(estimator.term_names(None), counts.toarray()[0].astype(int).tolist(), strict=True))
+
+
+def bm25_index(counts: Matrix) -> Matrix:
+    """With Lucene's idf, ln(1 + (N - df + 0.5) / (df + 0.5)), so that having a term never lowers a score."""
+    weights = Weighting("bm25", "none", "none").fit(counts).transform(counts)
+    frequencies = document_frequencies(counts)
+    weights.data *= np.log1p((counts.shape[0] - frequencies + 0.5) / (frequencies + 0.5))[weights.indices]
+    return weights
+
+
+def search(terms: TermCounts, query: dict[str, int], ranking: str) -> Matches:
+    """`ranking` is "bm25", or "cosine" for the cosine similarity of TF-IDF vectors."""
+    columns = np.flatnonzero(terms.names.is_in(list(query)).to_numpy())
+    known = terms.names.gather(columns).to_list()
+    repeats = np.array([query[term] for term in known], np.float32)
+    vector = sparse.csr_matrix((repeats, columns, [0, len(columns)]), (1, len(terms.names)))
+    if ranking == "bm25":
+        index = bm25_index(terms.counts)
+    else:
+        weighting = Weighting().fit(terms.counts)
+        index, vector = weighting.transform(terms.counts), weighting.transform(vector)
+    scores = index @ vector.toarray()[0]
+    found = np.flatnonzero(scores > 0)
+    found = found[np.argsort(-scores[found], kind="stable")]
+    return Matches(found, scores[found], known, [term for term in query if term not in known])

@@ -1,0 +1,71 @@
+"""Search: documents ranked for a query, or one exact phrase in context."""
+
+import polars as pl
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from textlab.core import Corpus, InputError, Recipe
+from textlab.core.literal import shortened
+from textlab.terms.counts import document_frequencies, highest
+from textlab.terms.search import query_terms, search, typed_words
+from textlab.ui import controls, documents, layout, matrices, messages, session
+from textlab.ui.terms.common import Chosen, on_texts, word_term
+from textlab.ui.terms.subject import Subject, subject_form
+
+RANKINGS = {
+    "bm25": ("BM25", "BM25 adds up the query's terms in a document; rare terms and short documents score higher."),
+    "cosine": (
+        "Cosine similarity",
+        "The cosine of the query's and the document's TF-IDF: 1 for the same terms, 0 for none.",
+    ),
+    "exact": ("Exact phrase", "Every place where these words stand in this order, stop words included."),
+}
+_TERMS_NAMED = 12
+
+
+def search_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
+    with card:
+        ranking = controls.choice("Match by", "terms.ranking", list(RANKINGS), format_func=lambda r: RANKINGS[r][0])
+        messages.caption(RANKINGS[ranking][1])
+    options = {"placeholder": "Type a few words and press Enter", "icon": ":material/search:", "max_chars": 2000}
+    query = controls.remembered(st.text_input, "Search for", "terms.query", "", **options).strip()
+    if ranking == "exact":
+        return _exact(corpus, query)
+    if (subject := subject_form(corpus, card)) is None:
+        return None
+    wanted = on_texts(query_terms, pl.Series([query]), subject.steps) if query else _example(subject)
+    if not wanted:
+        raise InputError("The query has no term: it is only stop words, or shorter than a term. Try Exact phrase.")
+    matches = subject.remembered(lambda: search(subject.terms, wanted, ranking), "search", wanted, ranking)
+    if not query:
+        messages.caption(f"Until you type, these are the best matches for a common term: {_quoted(matches.known)}.")
+    elif matches.known:
+        messages.caption(f"Searched for {_quoted(matches.known)}.")
+    if matches.unknown:
+        messages.notices([f"Not among the corpus's terms: {_quoted(matches.unknown)}."])
+    documents.document_list(subject.corpus, matches.positions, "search", {"Score": matches.scores})
+    subject.describe()
+    return None
+
+
+def _exact(corpus: Corpus, query: str) -> Chosen | None:
+    preparation = session.preparation()
+    layout.recipe_line(Recipe(preparation))
+    if not query or (tokens := matrices.tokens(corpus, preparation)) is None:
+        return None
+    # A term copied from a chart is prepared already, and a stem or a Korean verb would not survive it twice.
+    if all(word in tokens.vocabulary for word in query.split()):
+        return word_term(corpus, preparation, " ".join(query.split()))
+    if not (words := on_texts(typed_words, pl.Series([query]), preparation)):
+        raise InputError("Preprocessing removes every word of this phrase; change it on the Preprocess page.")
+    return word_term(corpus, preparation, " ".join(words))
+
+
+def _example(subject: Subject) -> dict[str, int]:
+    column = subject.remembered(lambda: int(highest(document_frequencies(subject.terms.counts), 1)[0]), "commonest")
+    return {subject.terms.names[column]: 1}
+
+
+def _quoted(terms: list[str]) -> str:
+    named = ", ".join(f"“{shortened(term, 40)}”" for term in terms[:_TERMS_NAMED])
+    return f"{named} and {len(terms) - _TERMS_NAMED:,} more" if len(terms) > _TERMS_NAMED else named
