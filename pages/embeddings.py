@@ -1,4 +1,5 @@
 from textlab.ui import layout
+from textlab.ui.embeddings.page import embeddings_page
 
-layout.header("Embeddings", "")
-layout.require_corpus()
+layout.header("Embeddings", "Turn words and documents into vectors, so that similar meanings lie close together.")
+embeddings_page(layout.require_corpus())

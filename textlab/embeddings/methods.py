@@ -140,7 +140,7 @@ BILM = Method(
     id="bilm",
     title="biLM (small ELMo)",
     summary="Learns to guess the next and the previous word, so that a word's vector depends on its sentence.",
-    formula=r"\max \sum_k \log P(t_k \mid t_{<k}) + \log P(t_k \mid t_{>k}), \quad v_k = \tfrac{1}{3} \sum_{j=0}^{2} h_{k,j}",
+    formula=r"\max \sum_k \log P(t_k \mid t_{<k}) + \log P(t_k \mid t_{>k}), \quad v_k = \bar h_k",
     strengths="Tells a word's uses apart, and reads any word from its characters.",
     limits="Slow. At this size it learns more grammar than meaning, so its document vectors are weak.",
     citation="Peters et al. 2018",

@@ -1,0 +1,60 @@
+"""Search by meaning, and taking the vectors away."""
+
+import streamlit as st
+
+from textlab.core import Model
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.embeddings.embedding import document_table, ranked_by_meaning
+from textlab.embeddings.exploring import example_groups
+from textlab.embeddings.vector_files import write_vectors
+from textlab.ui import controls, documents, layout, messages, navigation, session
+from textlab.ui.embeddings.models import Subject
+
+MOST_FOUND = 100
+_MOST_EXCEL_CELLS = 2_000_000
+
+
+def search_view(subject: Subject) -> None:
+    example = " ".join(example_groups(subject.embedding.listed, groups=1, size=2))
+    query = controls.remembered(
+        st.text_input, "Describe what you are looking for", subject.setting("query"), example, max_chars=2000
+    )
+    query, board = query.strip() or example, session.board()
+    with st.spinner("Reading"):
+        vector = memo(
+            digest("query", subject.key, query), lambda: board.call(Model.transform, subject.model_supply, [query])
+        )
+    positions, cosines = ranked_by_meaning(subject.embedding, vector[0], MOST_FOUND)
+    messages.caption(
+        "The documents whose vectors lie nearest, whether or not they share a word with it. "
+        "Similarity is the cosine: 1 is the same direction."
+    )
+    documents.document_list(subject.corpus, positions, "documents-by-meaning", {"Similarity": cosines})
+
+
+def export_view(subject: Subject) -> None:
+    corpus, embedding = subject.corpus, subject.embedding
+    vectors, name = embedding.words, embedding.recipe.method.id
+    for_words, for_documents = st.columns(2, border=True)
+    with for_words:
+        messages.heading("Word vectors")
+        messages.caption(f"{len(vectors):,} words of {vectors.dimensions} numbers, in word2vec's format.")
+        with st.container(horizontal=True):
+            icon = ":material/download:"
+            st.download_button("Text", lambda: write_vectors(vectors), f"{name}.txt", on_click="ignore", icon=icon)
+            st.download_button(
+                "Binary", lambda: write_vectors(vectors, True), f"{name}.bin", on_click="ignore", icon=icon
+            )
+    with for_documents:
+        messages.heading("Document vectors")
+        labelled = ", its label" if corpus.labels.classes else ""
+        messages.caption(
+            f"{len(corpus):,} rows: a document's row number{labelled} and {embedding.documents.shape[1]} numbers."
+        )
+        excel = embedding.documents.size <= _MOST_EXCEL_CELLS
+        layout.table_download(lambda: document_table(corpus, embedding), f"{name}-documents", "Table", excel)
+    messages.caption("To map, cluster or classify with these vectors, choose the model under “Text as” on that page.")
+    with st.container(horizontal=True):
+        for page in ("map", "clusters", "train"):
+            navigation.link(page, page.capitalize())

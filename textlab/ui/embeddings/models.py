@@ -1,0 +1,92 @@
+"""Choosing a model, and getting its embedding of the corpus."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from textlab import catalog
+from textlab.core import Corpus, Method, Recipe, Stage, Steps
+from textlab.core.digest import digest
+from textlab.core.recipe import SEED
+from textlab.embeddings.embedding import Embedding, embed
+from textlab.embeddings.methods import BILM, ENCODER, PRETRAINED_VECTORS
+from textlab.embeddings.params import ENCODER_NAME, VECTORS
+from textlab.figures.training import loss_curves
+from textlab.jobs.task import Supply, Task
+from textlab.ui import forms, jobs, layout, messages, session
+
+KEY = "embeddings"
+STARTS_BY_ITSELF_SECONDS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The embedding that the page shows."""
+
+    corpus: Corpus
+    embedding: Embedding
+    key: str
+    exploring: Steps
+
+    @property
+    def model_supply(self) -> Supply:
+        return Supply(f"embedding-model-{self.key}", lambda: self.embedding.model)
+
+    def setting(self, name: str) -> str:
+        """The key of an input whose value belongs to these texts."""
+        return f"{KEY}.{name}.{self.corpus.text_digest[:8]}"
+
+
+def recipe_row(
+    key: str, exploring: Steps | None, first: Method | None = None, label: str = "Model"
+) -> tuple[Recipe, Steps]:
+    """A model, its main choice and, behind a button, its other settings. With no `exploring`, that switch too."""
+    methods = sorted(catalog.of_stage(Stage.EMBEDDINGS), key=lambda method: method != first)
+    picker, main, rest = st.columns([2, 2, 1.1], vertical_alignment="bottom")
+    with picker:
+        method = forms.method_picker(label, f"{key}.model", methods)
+    leading = method.params[0].name
+    with main:
+        step = forms.step_form(method.step(), key, hide=[param.name for param in method.params[1:]])
+    with rest, st.popover("Advanced", width="stretch", key=f"{key}-advanced"):
+        step = forms.step_form(step, key, hide=[leading])
+        if exploring is None:
+            forms.param_input(SEED, SEED.name, SEED.default)
+            exploring = forms.exploring_preparation()
+    # A language model needs the small words between the telling ones.
+    preparation = session.preparation() if method == BILM else exploring
+    return catalog.recipe_for(step, preparation, seed=session.seed() if method.learns else 0), exploring
+
+
+def remembered_recipe(method: Method, exploring: Steps) -> Recipe:
+    """A model as it is set on this page, without drawing its form."""
+    stored = session.workspace().settings
+    names = [param.name for param in method.params if param not in (VECTORS, ENCODER_NAME)]
+    settings = {name: value for name in names if (value := stored.get(f"{KEY}.{method.id}.{name}")) is not None}
+    preparation = session.preparation() if method == BILM else exploring
+    return catalog.recipe_for(method.step(**settings), preparation, seed=session.seed())
+
+
+def obtain_embedding(corpus: Corpus, recipe: Recipe, exploring: Steps) -> Subject | None:
+    """None while its button, progress or problem is drawn."""
+    if reason := recipe.unsuitable_for(corpus):
+        messages.problem(reason)
+        return None
+    method, seconds = recipe.method, recipe.estimated_seconds(corpus)
+    key = digest(recipe.key_on(corpus), Recipe(exploring).digest)
+    verb, doing = {ENCODER: ("Encode", "Encoding with"), PRETRAINED_VECTORS: ("Apply", "Applying")}.get(
+        method, ("Train", "Training")
+    )
+    task = Task(f"{doing} {method.title}", f"embeddings-{method.id}", key, embed, (corpus, recipe, exploring))
+    button = None if seconds < STARTS_BY_ITSELF_SECONDS else verb
+    if (embedding := jobs.obtain(task, button=button, live=_live_curves)) is not None:
+        return Subject(corpus, embedding, key, exploring)
+    if button and not jobs.active(task.shelf):
+        messages.caption(f"{doing} {method.title} takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+    return None
+
+
+def _live_curves(live: dict[str, Any]) -> None:
+    if any(live.get("curves", {}).values()):
+        layout.chart(loss_curves(live["curves"]), "embeddings-live-curves", "Loss by epoch, so far")

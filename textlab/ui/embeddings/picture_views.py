@@ -1,0 +1,98 @@
+"""The map of words and the similarity heat map."""
+
+import re
+
+import numpy as np
+import streamlit as st
+
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.embeddings import exploring
+from textlab.embeddings.vectors import WordVectors
+from textlab.figures.embeddings import similarity_grid, word_map
+from textlab.jobs.task import Task
+from textlab.ui import controls, jobs, layout, messages, session
+from textlab.ui.embeddings import words
+from textlab.ui.embeddings.models import KEY, Subject
+
+MOST_IN_GRID = 30
+_FREQUENT, _AROUND = "The most frequent", "Those near one word"
+
+
+def map_view(subject: Subject) -> None:
+    which, number, method, shape = st.columns([1.5, 1, 1, 1])
+    with which:
+        around = controls.choice("Words", f"{KEY}.map.words", (_FREQUENT, _AROUND)) == _AROUND
+    with number:
+        count = controls.choice("How many", f"{KEY}.map.count", (30, 60, 120, 250, 500), 120)
+    with method:
+        help_text = "t-SNE keeps close words together. PCA keeps directions, and shows less detail."
+        tsne = controls.choice("Layout", f"{KEY}.map.layout", ("t-SNE", "PCA"), help=help_text) == "t-SNE"
+    with shape:
+        axes = controls.choice(
+            "Axes", f"{KEY}.map.axes", (2, 3), widget=st.segmented_control, format_func="{}-D".format
+        )
+    with which:
+        shown = _mapped_words(subject, count, around)
+    if shown is None:
+        return
+    key = digest(shown.vectors, shown.words.to_list(), axes, tsne, session.seed())
+    if tsne:
+        points = jobs.obtain(
+            Task("Laying out the words", "word-maps", key, exploring.tsne_layout, (shown.vectors, axes, session.seed()))
+        )
+    else:
+        points = exploring.pca_layout(shown.vectors, axes)
+    if points is None:
+        return
+    labels, tokens = subject.corpus.labels, subject.embedding.tokens
+    codes = memo(
+        digest(subject.key, key, labels.digest), lambda: exploring.leading_classes(tokens, labels, shown.words)
+    )
+    figure = word_map(shown.words, points, codes, labels.classes)
+    selection = layout.chart(figure, f"word-map-{key}", "A map of words", ["points", "lasso"] if axes == 2 else ())
+    colours = " A word has a class's colour if that class uses it at least twice as much as the others do."
+    how = " Click or circle words for their documents." if axes == 2 else " Drag to turn it."
+    messages.caption(f"Words with similar vectors lie close together.{colours if labels.classes else ''}{how}")
+    if axes == 3:
+        chosen = st.columns(3)[0].selectbox("Documents with", sorted(shown.words), key=f"word-map-word-{key}")
+        words.documents_with(subject, [chosen])
+    elif selection["points"]:
+        words.documents_with(
+            subject, [shown.words[int(np.ravel(point["customdata"])[0])] for point in selection["points"]]
+        )
+
+
+def heat_map_view(subject: Subject) -> None:
+    examples = " ".join(exploring.example_groups(subject.embedding.listed))
+    typed = controls.remembered(
+        st.text_input, "Words, with spaces between", subject.setting("grid"), examples, max_chars=2000
+    )
+    wanted = list(dict.fromkeys(re.findall(r"[^\s,，、]+", typed.strip() or examples)))
+    looked_up = {text: words.look_up(subject, text) for text in wanted[:MOST_IN_GRID]}
+    notes = [f"Only the first {MOST_IN_GRID} words are shown."] if len(wanted) > MOST_IN_GRID else []
+    for text in [text for text, word in looked_up.items() if word is None][:5]:
+        alike = ", ".join(exploring.suggestions(subject.embedding.words, text, 3))
+        notes.append(f"The model has no vector for “{text}”. Try: {alike}.")
+    messages.notices(notes)
+    known = {word.text: word.vector for word in looked_up.values() if word}
+    if len(known) < 2:
+        messages.caption("Type at least two words that the model knows.")
+        return
+    names = list(known)
+    figure = similarity_grid(names, exploring.similarities(np.array(list(known.values()))))
+    selection = layout.chart(
+        figure, f"word-grid-{digest(names)}", "Similarity of each pair", ["points"], displayModeBar=False
+    )
+    messages.caption(f"{words.COSINE} Click a cell for the documents that have both words.")
+    if selection["points"]:
+        pair = divmod(selection["points"][0]["point_index"], len(names))
+        words.documents_with(subject, [names[place] for place in pair], every=True)
+
+
+def _mapped_words(subject: Subject, count: int, around: bool) -> WordVectors | None:
+    vectors, listed = subject.embedding.words, subject.embedding.listed
+    if not around:
+        return listed.take(np.arange(min(count, len(listed))))
+    word = words.word_input(subject, "Word", "word", listed.words[0])
+    return vectors.take(vectors.places(exploring.nearest(vectors, word.vector, count).words)) if word else None
