@@ -9,7 +9,9 @@ from textlab.evaluate.splits import Split
 
 @pytest.fixture(scope="session")
 def recipe():
-    return lambda model="naive-bayes", **settings: catalog.recipe_for(catalog.find(f"classify/{model}").step(**settings))
+    return lambda model="naive-bayes", **settings: catalog.recipe_for(
+        catalog.find(f"classify/{model}").step(**settings)
+    )
 
 
 @pytest.fixture(scope="session")

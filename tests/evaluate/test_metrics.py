@@ -43,7 +43,9 @@ def test_rates_by_class_and_averaged_equal_scikit_learns(run, beta):
     expected = metrics.precision_recall_fscore_support(truth, predicted, beta=beta, zero_division=np.nan)
     for name, values in zip(("precision", "recall", "f", "rows"), expected, strict=True):
         assert table[name].to_numpy() == approx(values, nan_ok=True)
-    assert averages["f"].to_list() == approx([metrics.fbeta_score(truth, predicted, beta=beta, average=a) for a in AVERAGES])
+    assert averages["f"].to_list() == approx(
+        [metrics.fbeta_score(truth, predicted, beta=beta, average=a) for a in AVERAGES]
+    )
     left_out, alarms = metrics.multilabel_confusion_matrix(truth, predicted)[:, 0].T
     each = left_out / (left_out + alarms)
     assert table["specificity"].to_numpy() == approx(each)

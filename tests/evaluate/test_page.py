@@ -1,10 +1,6 @@
-import json
-from dataclasses import replace
-
 import pytest
 
 from tests.support.corpora import tiny_corpus
-from textlab.core import Corpus, Labels
 from textlab.evaluate.evaluation import evaluate
 from textlab.evaluate.splits import Split
 from textlab.jobs.runs import run_task

@@ -152,6 +152,15 @@ def folds_of(corpus: Corpus, split: Split, expected_digest: str) -> list[Fold]:
     return folds
 
 
+def refit_folds(corpus: Corpus, run: Evaluation) -> tuple[Model, ...]:
+    """A finished run's models, made again."""
+    folds, models = folds_of(corpus, run.split, run.folds_digest), []
+    for number, fold in enumerate(folds):
+        with span(number / len(folds), (number + 1) / len(folds)):
+            models.append(fit_fold(corpus, run.recipe, fold))
+    return tuple(models)
+
+
 def _notice_overlap(overlap: Mask, right: Mask) -> None:
     if overlap.all():
         notice("Every test row's text is also in the training rows, so these scores say nothing about new texts.")

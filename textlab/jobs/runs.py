@@ -4,17 +4,18 @@ from dataclasses import asdict, replace
 
 from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest, digest_texts
-from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.evaluation import Evaluation, evaluate, refit_folds
 from textlab.evaluate.learning_curve import learning_curve
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
-from textlab.jobs.task import Task
+from textlab.jobs.task import Supply, Task
 from textlab.workspace.model_file import SavedModel, train_final_model
 from textlab.workspace.workspace import Workspace
 
 RUNS_SHELF = "runs"
 FOLD_MODELS_SHELF = "fold-models"
 LEARNING_CURVES_SHELF = "learning-curves"
+OVERVIEWS_SHELF = "model-overviews"
 
 
 def run_task(corpus: Corpus, recipe: Recipe, split: Split) -> Task:
@@ -41,8 +42,17 @@ def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
 
 def remove_run(workspace: Workspace, key: str) -> None:
     workspace.saved(RUNS_SHELF).remove(key)
-    for shelf in (FOLD_MODELS_SHELF, LEARNING_CURVES_SHELF):
+    for shelf in (FOLD_MODELS_SHELF, LEARNING_CURVES_SHELF, OVERVIEWS_SHELF):
         workspace.cached(shelf).remove(key)
+
+
+def fold_models_task(corpus: Corpus, key: str, run: Evaluation) -> Task:
+    """For when the cache has let a run's models go."""
+    return Task("Fitting the run's models again", FOLD_MODELS_SHELF, key, refit_folds, (corpus, run))
+
+
+def fold_model(workspace: Workspace, key: str, number: int) -> Supply:
+    return Supply(f"fold-model-{key}-{number}", lambda: workspace.cached(FOLD_MODELS_SHELF).get(key)[number])
 
 
 def learning_curve_task(corpus: Corpus, key: str, run: Evaluation) -> Task:

@@ -19,7 +19,7 @@ Cell = tuple[int, int]
 _BESIDE_THE_LIST = 20
 _MOST_DRAWN = 100
 _MOST_MIX_UPS = 200
-_CELL, _OPENED = "evaluate-cell", "evaluate-cell-opened"
+_OPENED = "evaluate-cell-opened"
 
 
 def confusion_view(subject: Subject) -> None:
@@ -44,7 +44,7 @@ def confusion_view(subject: Subject) -> None:
         clicked = _matrix(subject, counts, codes, shares)
     with right:
         ticked, commonest = _mix_ups(subject, counts)
-    if cell := _latest(subject, clicked, ticked) or commonest:
+    if cell := subject.latest("cell", [clicked, ticked]) or commonest:
         _documents(subject, cell)
 
 
@@ -86,18 +86,6 @@ def _mix_ups(subject: Subject, counts: Ints) -> tuple[Cell | None, Cell | None]:
         column_config={"Rows": st.column_config.NumberColumn(width=50)},
     )
     return next((pairs[row] for row in event["selection"]["rows"]), None), pairs[0]
-
-
-def _latest(subject: Subject, clicked: Cell | None, ticked: Cell | None) -> Cell | None:
-    """Of the matrix's choice and the list's, the one made last."""
-    key = subject.widget_key(_CELL)
-    was_clicked, was_ticked, cell = st.session_state.get(key, (None, None, None))
-    if clicked != was_clicked:
-        cell = clicked or ticked
-    elif ticked != was_ticked:
-        cell = ticked or clicked
-    st.session_state[key] = (clicked, ticked, cell)
-    return cell
 
 
 def _documents(subject: Subject, cell: Cell) -> None:

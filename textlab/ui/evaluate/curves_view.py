@@ -60,10 +60,10 @@ def curves_view(subject: Subject) -> None:
         messages.caption("Nearer the top right is better. It tells more when a class is rare.")
         figure = precision_recall_figure([each.precision_recall for each in drawn], chance)
         others = layout.chart(figure, subject.widget_key("pr"), "Precision-recall curves", ["points"])["points"]
-    chosen = [(drawn[point["curve_number"]], point["point_index"]) for point in (*points[-1:], *others[-1:])]
-    for number, (each, place) in enumerate(chosen):
-        _errors_at(subject, each, place, number)
-    if not chosen:
+    clicked = [(each[-1]["curve_number"], each[-1]["point_index"]) if each else None for each in (points, others)]
+    if chosen := subject.latest("point", clicked):
+        _errors_at(subject, drawn[chosen[0]], chosen[1])
+    else:
         messages.caption("Click a point on a class's curve to read the documents that are wrong at its threshold.")
 
 
@@ -107,7 +107,7 @@ def _drawn(key: str, run: Evaluation, code: int, name: str, colour: str) -> _Dra
     )
 
 
-def _errors_at(subject: Subject, drawn: _Drawn, place: int, number: int) -> None:
+def _errors_at(subject: Subject, drawn: _Drawn, place: int) -> None:
     if drawn.roc.thresholds is None:
         return
     subject, threshold = subject.turned_to(drawn.key), drawn.roc.thresholds[place]
@@ -115,4 +115,4 @@ def _errors_at(subject: Subject, drawn: _Drawn, place: int, number: int) -> None
     errors = f"{counted((flagged & ~positive).sum(), 'false alarm')}, then {(positive & ~flagged).sum():,} missed"
     name = subject.classes[drawn.code]
     messages.heading(f"{subject.names[drawn.key]}, “{name}” at a threshold of {min(threshold, 1):.3f}: {errors}")
-    list_rows(subject, surest_first(subject.run, flagged != positive, drawn.code), f"errors-{number + 1}", drawn.code)
+    list_rows(subject, surest_first(subject.run, flagged != positive, drawn.code), "errors", drawn.code)

@@ -9,6 +9,7 @@ from textlab.core import Ints, Labels
 from textlab.evaluate.evaluation import Evaluation
 from textlab.ui import controls, messages
 from textlab.ui.documents import document_list
+from textlab.ui.evaluate.reasons import reasons
 from textlab.ui.evaluate.subject import Subject
 from textlab.ui.evaluate.wording import counted
 
@@ -16,7 +17,10 @@ _LISTS = ("Most confident mistakes", "Least sure", "Most confident and right")
 
 
 def list_rows(subject: Subject, places: Ints, name: str, code: int | None = None) -> int | None:
-    """Lists these of the run's test rows, with the probability of class `code` or else of the prediction."""
+    """Lists these of the run's test rows, with the probability of class `code` or else of the prediction.
+
+    A ticked row is explained, and its position is given.
+    """
     run = subject.run
     extra: dict[str, Any] = {} if subject.has_current_labels else {"Label then": run.truth.take(places).names()}
     extra["Predicted"] = Labels(run.predicted[places], subject.classes).names()
@@ -24,7 +28,10 @@ def list_rows(subject: Subject, places: Ints, name: str, code: int | None = None
         extra["Confidence"] = run.probabilities[places, run.predicted[places]]
     else:
         extra["Probability"] = run.probabilities[places, code]
-    return document_list(subject.corpus, run.positions[places], name, extra)
+    position = document_list(subject.corpus, run.positions[places], name, extra, show_chosen=False)
+    if position is not None:
+        reasons(subject, int(np.searchsorted(run.positions, position)))
+    return position
 
 
 def surest_first(run: Evaluation, chosen: np.ndarray, code: int | None = None) -> Ints:
@@ -45,4 +52,5 @@ def mistakes_view(subject: Subject) -> None:
         places = surest_first(run, np.ones_like(wrong))[::-1]
     else:
         places = surest_first(run, ~wrong)
-    list_rows(subject, places, "predictions")
+    if list_rows(subject, places, "predictions") is None and len(places):
+        reasons(subject, int(places[0]))

@@ -16,6 +16,7 @@ from textlab.ui.evaluate.confusion_view import confusion_view
 from textlab.ui.evaluate.curves_view import curves_view
 from textlab.ui.evaluate.learning_view import learning_view
 from textlab.ui.evaluate.listing import mistakes_view
+from textlab.ui.evaluate.overview_view import overview_view
 from textlab.ui.evaluate.scores_view import scores_view
 from textlab.ui.evaluate.subject import RUN_KEY, Subject, comparable_runs, without_overlap_if_asked
 from textlab.ui.evaluate.threshold_view import threshold_view
@@ -27,7 +28,8 @@ VIEWS = {
     "ROC curves": curves_view,
     "Threshold": threshold_view,
     "Calibration": calibration_view,
-    "Mistakes": mistakes_view,
+    "Mistakes and why": mistakes_view,
+    "What it learned": overview_view,
     "More labels?": learning_view,
 }
 

@@ -1,7 +1,9 @@
 """Which runs the page compares, and which one it shows in detail."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import streamlit as st
 
@@ -11,6 +13,8 @@ from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import comparable_sets
 from textlab.ui import controls, session
 from textlab.ui.evaluate.wording import counted
+
+T = TypeVar("T")
 
 RUN_KEY = "evaluate.shown.run"
 
@@ -49,6 +53,16 @@ class Subject:
     def widget_key(self, name: str) -> str:
         """For a selection that must not carry over to another run."""
         return f"evaluate-{name}-{self.run.digest[:12]}"
+
+    def latest(self, name: str, selections: Sequence[T | None]) -> T | None:
+        """Of the selections in several charts or tables, the one that the user made last."""
+        key = self.widget_key(f"latest-{name}")
+        before, chosen = st.session_state.get(key, ((), None))
+        live = [selection for selection in selections if selection is not None]
+        changed = [now for now, then in zip(selections, before, strict=False) if now not in (None, then)]
+        chosen = next(iter(changed), chosen if chosen in live else next(iter(live), None))
+        st.session_state[key] = (selections, chosen)
+        return chosen
 
 
 def comparable_runs(corpus: Corpus, runs: dict[str, Evaluation]) -> dict[str, Evaluation]:

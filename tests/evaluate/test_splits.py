@@ -1,0 +1,106 @@
+from dataclasses import replace
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.core import Corpus, InputError
+from textlab.core.progress import collecting_notices
+from textlab.evaluate.evaluation import evaluate
+from textlab.evaluate.metrics import scores
+from textlab.evaluate.splits import Split, copy_groups
+
+DAYS = [date(2025, 1, 1) + timedelta(days=3 * (row * 7 % 30)) for row in range(60)]
+
+
+def with_column(corpus, name, values):
+    return replace(corpus, table=corpus.table.with_columns(pl.Series(name, list(values), pl.String)))
+
+
+def repeated(corpus, rows):
+    """With shouted copies of some rows added."""
+    texts, labels = corpus.texts.to_list(), corpus.labels.names().to_list()
+    return Corpus.from_texts(texts + [texts[row].upper() for row in rows], labels + [labels[row] for row in rows])
+
+
+def test_copies_differ_only_in_case_spacing_or_form():
+    texts = ["Café  au lait", "other", " cafe\u0301 AU\nlait", "café au lait!", "ｏｔｈｅｒ"]
+    assert copy_groups(pl.Series(texts)).tolist() == [0, 1, 0, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "split", [Split(), Split("folds"), Split("folds", column="author"), Split("time", 0.4, column="sent")]
+)
+def test_no_generated_split_tests_a_text_that_it_learns_from(split):
+    corpus = with_column(repeated(tiny_corpus(40), range(20)), "author", (f"a{row % 7}" for row in range(60)))
+    corpus = with_column(corpus, "sent", map(str, DAYS))
+    texts = corpus.texts.str.to_lowercase()
+    for fold in split.make_folds(corpus):
+        assert len(fold.test) and len(fold.train) > 20
+        assert not set(texts.gather(fold.train)) & set(texts.gather(fold.test))
+
+
+def test_holdout_and_folds_keep_the_class_shares():
+    corpus = Corpus.from_texts(map(str, range(100)), ["a"] * 80 + ["b"] * 20)
+    folds = Split("folds").make_folds(corpus)
+    assert [corpus.labels.take(fold.test).sizes().tolist() for fold in folds + Split().make_folds(corpus)] == [
+        [16, 4]
+    ] * 6
+    assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(100))
+    assert set(Split(seed=1).make_folds(corpus)[0].test) != set(Split().make_folds(corpus)[0].test)
+
+
+def test_groups_stay_whole_in_any_spelling_and_are_the_units():
+    authors = [(" Ann{}" if row % 2 else "ann{}").format(row // 6) for row in range(60)]
+    corpus, split = with_column(tiny_corpus(), "Author", authors), Split("folds", column="author")
+    folds = split.make_folds(corpus)
+    assert [len(fold.test) for fold in folds] == [12] * 5
+    assert all(not set(fold.train // 6) & set(fold.test // 6) for fold in folds)
+    assert split.units(corpus, np.arange(60)).tolist() == [row // 6 for row in range(60)]
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%B %d, %Y", "%Y년 %m월 %d일"])
+def test_the_latest_rows_are_tested_however_dates_are_spelled(spelling):
+    corpus = with_column(tiny_corpus(), "sent", (day.strftime(spelling) for day in DAYS))
+    (fold,) = Split("time", column="sent").make_folds(corpus)
+    assert fold.test.tolist() == [row for row, day in enumerate(DAYS) if day >= date(2025, 3, 14)]
+    assert (len(fold.train), len(fold.test)) == (48, 12)
+
+
+@pytest.mark.parametrize(
+    ("split", "values", "cause"),
+    [
+        (Split("time", column="x"), ["01/02/2025", "02/01/2025"], "could be 1 February 2025 or 2 January 2025"),
+        (Split("time", column="x"), ["soon", "2025-01-01"], "fewer than two different dates"),
+        (Split("folds", column="x"), ["ann", ""], "fewer than two groups"),
+        (Split("column", column="x"), ["train", "dev"], "no labelled row as “test”"),
+        (Split("folds", column="y"), ["a", "b"], "no column “y”"),
+        (Split(test_share=1.5), ["a", "b"], "from 0.01 to 0.9"),
+    ],
+)
+def test_a_split_that_cannot_be_made_says_why(split, values, cause):
+    with pytest.raises(InputError, match=cause):
+        split.make_folds(with_column(tiny_corpus(), "x", values * 30))
+
+
+def test_the_files_own_split_reports_its_overlap(recipe):
+    texts = ["aa bb", "cc dd", "aa ee", "cc ff", "AA bb", "cc gg", "aa hh", "aa ii"]
+    corpus = with_column(Corpus.from_texts(texts, "xyxyxxxy"), "split", ["train"] * 4 + [" Test"] * 4)
+    run = evaluate(corpus, recipe(), Split("column", column="split"))
+    assert run.overlap.tolist() == [True, False, False, False]
+    assert (scores(run)["accuracy"], scores(run.without_overlap())["accuracy"]) == (2 / 4, 1 / 3)
+    assert any("1 of 4. Without them, accuracy is 33.3% rather than 50.0%" in notice for notice in run.notices)
+
+
+def test_classes_absent_from_one_side_get_a_notice(recipe):
+    tiny = tiny_corpus()
+    corpus = Corpus.from_texts(["old thing", *tiny.texts, "new thing"], ["gone", *tiny.labels.names(), "fresh"])
+    run = evaluate(with_column(corpus, "s", ["train"] * 40 + ["test"] * 22), recipe(), Split("column", column="s"))
+    notices = " ".join(run.notices)
+    assert "so no score: “gone”" in notices and "count as mistakes: “fresh”" in notices and "rough: “fresh”" in notices
+    assert scores(run)["accuracy"] == pytest.approx(21 / 22)
+    with collecting_notices() as generated:
+        folds = Split("folds").make_folds(corpus)
+    assert "so no score: “fresh”, “gone”" in generated[0] and all({0, 61} <= set(fold.train) for fold in folds)

@@ -1,0 +1,105 @@
+"""Why a model preferred one class to another for a document, word by word, in log odds."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.classify.insight import LinearPart, linear_form, neighbours_of
+from textlab.core import Documents, Floats, Ints, Kind, Model
+from textlab.core.flow import Flow
+from textlab.core.model import FittedStep, flow_through
+from textlab.core.progress import report, span
+from textlab.evaluate.alignment import Span, spread, units_of, word_spans
+from textlab.terms.methods import CHAR_NGRAMS
+
+EXPLAINED_CHARACTERS = 6_000
+MOST_OCCLUSIONS = 120
+NEIGHBOURS = 8
+_OCCLUSIONS_AT_ONCE = 40
+_LEAST_PROBABILITY = 1e-30
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    spans: list[Span]
+    """The words within the first EXPLAINED_CHARACTERS."""
+    weights: Floats
+    """How far each word pushes towards the class and away from its rival."""
+    margin: float
+    """ln P(class) − ln P(rival)."""
+    prior: float | None
+    """A linear model's margin for a document with no terms. None where the weights come from occlusion."""
+    words_at_once: int = 1
+    neighbours: tuple[Ints, Floats] | None = None
+    """For a nearest-neighbour model: places among its training rows, and their cosines."""
+
+    @property
+    def elsewhere(self) -> float:
+        """The part of a linear model's margin that belongs to no marked word."""
+        return self.margin - (self.prior or 0) - float(self.weights.sum())
+
+    def strongest(self, text: str, count: int) -> list[tuple[str, float]]:
+        """The words with the largest totals either way, from most for to most against."""
+        totals: Counter[str] = Counter()
+        for start in range(0, len(self.spans), self.words_at_once):
+            run = self.spans[start : start + self.words_at_once]
+            totals[text[run[0][0] : run[-1][1]].lower()] += self.weights[start : start + len(run)].sum()
+        largest = sorted(totals.items(), key=lambda item: -abs(item[1]))[:count]
+        return sorted(((word, float(total)) for word, total in largest if total), key=lambda item: -item[1])
+
+
+def explain(model: Model, text: str, chosen: str, rival: str) -> Explanation:
+    """Exact for a model that is linear in terms; otherwise by taking words out and predicting again."""
+    spans = word_spans(text[:EXPLAINED_CHARACTERS])
+    pair = model.classes.index(chosen), model.classes.index(rival)
+    margin = float(_margins(model, [text], pair)[0])
+    form = linear_form(model)
+    names = [part.names() for part in form.parts] if form else []
+    if form and all(each is not None for each in names):
+        words = [text[start:end] for start, end in spans]
+        weights = np.zeros(len(words))
+        for part, terms in zip(form.parts, names, strict=True):
+            assert terms is not None
+            weights += _exact(part, terms, text, words, pair)
+        return Explanation(spans, weights, margin, float(form.intercepts[pair[0]] - form.intercepts[pair[1]]))
+    at_once = max(-(-len(spans) // MOST_OCCLUSIONS), 1)
+    nearest = neighbours_of(model, [text], NEIGHBOURS)
+    neighbours = (nearest[0][0], nearest[1][0]) if nearest else None
+    return Explanation(spans, _occluded(model, text, spans, at_once, pair, margin), margin, None, at_once, neighbours)
+
+
+def _margins(model: Model, texts: list[str], pair: tuple[int, int]) -> Floats:
+    logs = np.log(np.maximum(model.predict_proba(texts), _LEAST_PROBABILITY))
+    return np.asarray(logs[:, pair[0]] - logs[:, pair[1]])
+
+
+def _exact(part: LinearPart, terms: pl.Series, text: str, words: list[str], pair: tuple[int, int]) -> Floats:
+    steps = [step for step in part.features.fitted if isinstance(step, FittedStep)]
+    counter = next(place for place, step in enumerate(steps) if step.step.method.gives not in (Kind.TEXT, Kind.TOKENS))
+    if not words:
+        return np.zeros(0)
+    row = part.rows([text]).tocsr()
+    values = row.data * (part.weights[pair[0], row.indices] - part.weights[pair[1], row.indices])
+    contributions = dict(zip(terms.gather(row.indices), values.tolist(), strict=True))
+    counted, alone = (
+        flow_through(tuple(steps[:counter]), Flow.of(Documents.of(each))).value() for each in ([text], words)
+    )
+    step = steps[counter].step
+    by_character = step.method == CHAR_NGRAMS
+    units, owners = units_of(counted, alone, by_character)
+    if by_character and step.settings["lowercase"]:
+        units = [unit.lower() for unit in units]
+    return spread(contributions, units, owners, len(words), "" if by_character else " ")
+
+
+def _occluded(model: Model, text: str, spans: list[Span], at_once: int, pair: tuple[int, int], margin: float) -> Floats:
+    runs = [spans[start : start + at_once] for start in range(0, len(spans), at_once)]
+    variants, margins = [text[: run[0][0]] + text[run[-1][1] :] for run in runs], [np.zeros(0)]
+    for start in range(0, len(variants), _OCCLUSIONS_AT_ONCE):
+        with span(start / len(variants), min((start + _OCCLUSIONS_AT_ONCE) / len(variants), 1)):
+            report(0, "Taking words out")
+            margins.append(_margins(model, variants[start : start + _OCCLUSIONS_AT_ONCE], pair))
+    lengths = np.array([len(run) for run in runs], np.int64)
+    return np.repeat((margin - np.concatenate(margins)) / lengths, lengths)

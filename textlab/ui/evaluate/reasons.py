@@ -1,0 +1,119 @@
+"""Why a test row got its prediction, asked of the model that held it out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import streamlit as st
+
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.core.literal import for_html
+from textlab.evaluate.evaluation import folds_of
+from textlab.evaluate.explanation import EXPLAINED_CHARACTERS, MOST_OCCLUSIONS, Explanation, explain
+from textlab.figures.confusion import RIGHT, WRONG
+from textlab.figures.explanations import term_bars
+from textlab.jobs.runs import FOLD_MODELS_SHELF, fold_model, fold_models_task
+from textlab.jobs.task import Supply, Task
+from textlab.ui import jobs, layout, messages, session
+from textlab.ui.documents import document, document_list, marked_text
+from textlab.ui.evaluate.subject import Subject
+
+_SHELF = "explanations"
+_SHORT_CALL_SECONDS = 2
+_REFIT_UNASKED_SECONDS = 20
+_CHARACTERS_A_WORD = 5
+_FAINTEST = 0.04
+
+
+def model_of_fold(subject: Subject, number: int) -> Supply | None:
+    """None while it is being fitted again, or cannot be."""
+    workspace, seconds = session.workspace(), subject.stored.train_seconds
+    if subject.key not in workspace.cached(FOLD_MODELS_SHELF):
+        if not subject.has_current_labels:
+            messages.notices(["This run's model is no longer kept, and its labels have changed; train it again."])
+            return None
+        task = fold_models_task(subject.corpus, subject.key, subject.stored)
+        if jobs.obtain(task, button=None if seconds < _REFIT_UNASKED_SECONDS else "Fit the model again") is None:
+            messages.caption(f"The model was cleared from the cache. Fitting it again takes {jobs.duration(seconds)}.")
+            return None
+    return fold_model(workspace, subject.key, number)
+
+
+def reasons(subject: Subject, place: int) -> None:
+    run = subject.run
+    position, probabilities = int(run.positions[place]), run.probabilities[place]
+    label, predicted = int(run.truth.codes[place]), int(run.predicted[place])
+    others = [int(code) for code in np.argsort(-probabilities, kind="stable") if code != predicted]
+    # Where it is wrong, the question is why not the label; but a class never learned has no probability.
+    rival = label if label != predicted and probabilities[label] > 0 else others[0]
+    names = subject.classes[predicted], subject.classes[rival]
+    if (found := _explanation(subject, place, *names)) is None:
+        document(subject.corpus, position)
+        return
+    text = subject.corpus.texts[position]
+    messages.heading(
+        f"Why “{names[0]}” ({probabilities[predicted]:.0%}) and not “{names[1]}” ({probabilities[rival]:.0%})"
+    )
+    left, right = st.columns([1.7, 1], gap="medium")
+    with left:
+        cut = f" · the first {EXPLAINED_CHARACTERS:,} characters" * (len(text) > EXPLAINED_CHARACTERS)
+        marked_text(
+            _pieces(text, found), f"Row {subject.corpus.rows[position]:,} · labelled {subject.classes[label]}{cut}"
+        )
+        keys = (
+            f'<span class="tl-tag" style="background:rgba({colour}, 0.35)">for {for_html(name)}</span>'
+            for name, colour in zip(names, (RIGHT, WRONG), strict=True)
+        )
+        st.html(" ".join(keys))
+        messages.caption(_method(found))
+    with right:
+        if strongest := found.strongest(text, 10):
+            words, values = zip(*strongest, strict=True)
+            figure = term_bars(words, values, [f"rgb({RIGHT if value > 0 else WRONG})" for value in values], "+.2f")
+            layout.chart(figure, "evaluate-reasons", "The words that weigh most", displayModeBar=False)
+    if found.neighbours and subject.has_current_labels:
+        _neighbours(subject, place, found)
+
+
+def _explanation(subject: Subject, place: int, chosen: str, rival: str) -> Explanation | None:
+    run, corpus = subject.run, subject.corpus
+    if (model := model_of_fold(subject, int(run.fold_numbers[place]))) is None:
+        return None
+    text = corpus.texts[int(run.positions[place])]
+    key = digest(model.key, text, chosen, rival)
+    rows = min(len(text) / _CHARACTERS_A_WORD, MOST_OCCLUSIONS) * len(text) / (corpus.characters / len(corpus))
+    if rows * subject.stored.predict_seconds / len(subject.stored.positions) > _SHORT_CALL_SECONDS:
+        return jobs.obtain(Task("Explaining a prediction", _SHELF, key, explain, (model, text, chosen, rival)))
+    with st.spinner("Asking the model"):
+        return memo(f"{_SHELF}-{key}", lambda: session.board().call(explain, model, text, chosen, rival))
+
+
+def _pieces(text: str, found: Explanation) -> Iterator[tuple[str, str | None]]:
+    strengths, done = np.abs(found.weights) / max(np.abs(found.weights).max(initial=0), 1e-9), 0
+    for (start, end), weight, strength in zip(found.spans, found.weights, strengths, strict=True):
+        if strength >= _FAINTEST:
+            yield text[done:start], None
+            yield text[start:end], f"rgba({RIGHT if weight > 0 else WRONG}, {0.06 + 0.54 * strength:.2f})"
+            done = end
+    yield text[done:EXPLAINED_CHARACTERS], None
+
+
+def _method(found: Explanation) -> str:
+    if found.prior is not None:
+        elsewhere = f", {found.elsewhere:+.2f} from unmarked text" * (abs(found.elsewhere) >= 0.005)
+        return (
+            f"Exact, as this model adds up its terms' weights: {found.weights.sum():+.2f} from these words{elsewhere} "
+            f"and {found.prior:+.2f} for any text make log odds of {found.margin:+.2f}."
+        )
+    taken = "each word was" if found.words_at_once == 1 else f"each run of {found.words_at_once} words was"
+    outcome = "its colour shows how far the log odds moved" if found.weights.any() else "none moved the prediction"
+    return f"An estimate: {taken} taken out in turn, and {outcome}."
+
+
+def _neighbours(subject: Subject, place: int, found: Explanation) -> None:
+    assert found.neighbours is not None
+    run, (places, cosines) = subject.stored, found.neighbours
+    folds = memo(f"folds-{run.folds_digest}", lambda: folds_of(subject.corpus, run.split, run.folds_digest))
+    messages.heading("Its nearest neighbours among the training rows")
+    positions = folds[subject.run.fold_numbers[place]].train[places]
+    document_list(subject.corpus, positions, "neighbours", {"Similarity": cosines})
