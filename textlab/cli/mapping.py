@@ -1,0 +1,54 @@
+"""`textlab map`."""
+
+import argparse
+from pathlib import Path
+
+import polars as pl
+
+from textlab.cli import output
+from textlab.cli.reading import add_input_options, corpus_from
+from textlab.cli.recipes import add_recipe_options, recipe_from
+from textlab.core import InputError, Recipe, Stage, Step
+from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
+
+DEFAULT_METHOD = "pca"
+
+
+def add_commands(commands: output.Commands) -> None:
+    parser = commands.add_parser("map", help="give each document a place on a map")
+    add_input_options(parser)
+    parser.add_argument("--method", metavar="ID", help=f"such as pca, tsne or umap (default {DEFAULT_METHOD})")
+    parser.add_argument("--dimensions", type=int, choices=(2, 3), help="3 adds a z column (default 2)")
+    add_recipe_options(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="or .xlsx or .parquet")
+    parser.set_defaults(run=_map)
+
+
+def _map(arguments: argparse.Namespace) -> None:
+    from textlab.reduce.mapping import for_drawing, make_map  # SciPy is slow to import, and other commands need none.
+
+    output.check_output(arguments.output, arguments.file)
+    recipe = recipe_from(arguments, Stage.REDUCE, arguments.method, DEFAULT_METHOD)
+    last = recipe.all_steps()[-1]
+    drawing = for_drawing(last, arguments.dimensions or _dimensions_of(last))
+    recipe = Recipe((*recipe.steps[:-1], drawing), recipe.seed)
+    own = tuple(step for step in recipe.steps if isinstance(step, Step) and step.method.stage is Stage.PREPROCESS)
+    preparation = own if any(step.method.id == "tokenise" for step in own) else for_exploring(DEFAULT_PREPARATION)
+    with output.progress_on_stderr():
+        corpus = corpus_from(arguments)
+        found = make_map(corpus, recipe, preparation)
+    table = found.table(corpus)
+    if not found.on_map.all() and recipe.uses_labels:
+        table = table.with_columns(pl.Series("held_out", found.on_map))
+    output.write_table(table, arguments.output)
+    output.print_notices([*corpus.notices, *found.notices])
+    print(f"Mapped {len(corpus):,} rows with {recipe.method.title} and saved them as {arguments.output}.")
+
+
+def _dimensions_of(step: Step) -> int:
+    """The step's own, if the user set them."""
+    if (dimensions := step.settings["dimensions"]) == step.method.param("dimensions").default:
+        return 2
+    if dimensions not in (2, 3):
+        raise InputError(f"A map has 2 or 3 dimensions, not {dimensions}; choose with --dimensions.")
+    return int(dimensions)

@@ -1,0 +1,146 @@
+"""Documents as points, in two or three dimensions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from textlab.core import Floats, Ints
+from textlab.core.literal import for_chart, shortened
+from textlab.figures.colouring import Colouring
+from textlab.figures.map_names import Name, name_tags, name_tags_in_3d
+from textlab.figures.theme import GRID, MUTED, themed
+
+MOST_IN_LEGEND = 12
+HEIGHT = 540
+_HOVER_CHARACTERS = 130
+_INK, _PIN = "#1f2433", "#ffd43b"
+_UNSCALED = {"showticklabels": False, "zeroline": False, "showspikes": False}
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """What a scatter shows. Plotly's point numbers count along `positions`."""
+
+    positions: Ints
+    points: Floats
+    colouring: Colouring
+
+    @classmethod
+    def of(cls, points: Floats, drawn: Ints, colouring: Colouring) -> "Drawing":
+        """Shuffled, or the last class in the file would paint over the rest. Grey goes underneath."""
+        shuffled = np.random.default_rng(0).permutation(drawn)
+        codes = colouring.codes[shuffled]
+        depth = np.where(codes < 0, len(colouring.names), codes * colouring.layered)
+        positions = shuffled[np.argsort(-depth, kind="stable")]
+        return cls(positions, points[positions], colouring)
+
+
+def scatter_map(
+    drawing: Drawing,
+    texts: pl.Series | None = None,
+    names: Sequence[Name] = (),
+    *,
+    axis_titles: Sequence[str] = (),
+    height: int = HEIGHT,
+    width: int = 660,
+    most_in_legend: int = MOST_IN_LEGEND,
+) -> go.Figure:
+    """One trace holds every point. `texts` has one entry for each document of the corpus; `width` spaces the names."""
+    colouring, solid = drawing.colouring, drawing.points.shape[1] == 3
+    codes = colouring.codes[drawing.positions]
+    size = float(np.clip(95 / len(codes) ** 0.36, 3, 11)) * (0.55 if solid else 1)
+    marker = {"size": size, "opacity": 0.85 if len(codes) < 5000 else 0.75, **_colours(codes, colouring)}
+    if (codes < 0).any() and not solid:
+        marker["size"] = np.where(codes < 0, 0.8 * size, max(size, 4.5)).astype(np.float32)
+    hover = {"hoverinfo": "skip"} if texts is None else {"hoverinfo": "text", "text": _hovers(drawing, texts)}
+    figure = go.Figure(_trace(drawing.points, marker=marker | {"line": {"width": 0}}, showlegend=False, **hover))
+    present = np.flatnonzero(colouring.sizes(drawing.positions))
+    if any(colouring.names) and len(present) <= most_in_legend:
+        for code in present:
+            name, colour = (*colouring.names, colouring.rest)[code], (*colouring.colours, MUTED)[code]
+            entry = {"name": for_chart(shortened(name, 30)), "marker": {"color": colour, "size": 9}, "showlegend": True}
+            figure.add_trace(_trace(np.full((1, 2 + solid), np.nan), **entry))
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "itemclick": False, "itemdoubleclick": False}
+    hover_label = {"bgcolor": _INK, "bordercolor": _INK, "font": {"color": "white", "size": 13}}
+    themed(figure, height, legend=legend, hoverlabel=hover_label, margin={"l": 0, "r": 0, "t": 30, "b": 0})
+    titles = [{"text": for_chart(title), "font": {"size": 12}, "standoff": 4} for title in axis_titles] or [{}] * 3
+    if solid:
+        walls = _UNSCALED | {"showbackground": False, "gridcolor": GRID}
+        axes = {f"{axis}axis": walls | {"title": {"text": ""}} for axis in "xyz"}
+        camera = {"eye": {"x": 0.95, "y": 0.95, "z": 0.6}}
+        tags = name_tags_in_3d(names)
+        return figure.update_layout(scene=axes | {"aspectmode": "cube", "camera": camera, "annotations": tags})
+    low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
+    margin = 0.04 * (high - low) + 1e-6
+    ranges = np.column_stack([low - margin, high + margin])
+    x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
+    figure.update_traces(unselected={"marker": {"opacity": 0.12}}, selector=0)
+    tags = name_tags(names, ranges, (width, height - 50))
+    return figure.update_layout(xaxis=x, yaxis=y, annotations=tags, dragmode="lasso", hovermode="closest")
+
+
+def forming_map(points: Floats, positions: Ints, colouring: Colouring, height: int) -> go.Figure:
+    """A glimpse of a layout in the making. Not WebGL, which flashes each time that it is drawn anew."""
+    marker = {"size": 6 if len(points) < 1000 else 4, **_colours(colouring.codes[positions], colouring)}
+    figure = go.Figure(go.Scatter(x=points[:, 0], y=points[:, 1], mode="markers", marker=marker))
+    return themed(figure, height, xaxis={"visible": False}, yaxis={"visible": False})
+
+
+def with_pin(figure: go.Figure, point: Floats, text: str) -> go.Figure:
+    """Marks where a new text lands."""
+    tag = {"text": f"<b>{for_chart(shortened(text, 32))}</b>", "font": {"color": _INK, "size": 13}, "bgcolor": _PIN}
+    arrow = {"arrowcolor": "#f08c00", "arrowwidth": 2, "arrowhead": 6, "arrowsize": 1.3, "ax": 0, "ay": -42}
+    pin = tag | arrow | {"borderpad": 3} | dict(zip("xyz", point.tolist(), strict=False))
+    if len(point) == 3:
+        figure.layout.scene.annotations = (*figure.layout.scene.annotations, pin)
+        return figure
+    for axis, value in zip((figure.layout.xaxis, figure.layout.yaxis), point.tolist(), strict=True):
+        axis.range = [min(axis.range[0], value), max(axis.range[1], value)]
+    return figure.add_annotation(**pin)
+
+
+def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.Figure:
+    """Fades the other documents."""
+    chosen = np.flatnonzero(np.isin(drawing.positions, positions))
+    if drawing.points.shape[1] == 2 and len(chosen):
+        figure.update_traces(selectedpoints=chosen.tolist(), selector=0)
+    return figure
+
+
+def standalone_html(figure: go.Figure, title: str) -> str:
+    """One file that needs no network."""
+    page = go.Figure(figure).update_layout(
+        template="plotly_white", title=for_chart(title), height=None, margin={"l": 30, "r": 30, "t": 60, "b": 30}
+    )
+    page.update_layout(legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"})
+    if page.data[0].type == "scattergl":
+        page.update_layout(dragmode="pan")
+    config = {"showSendToCloud": False, "displaylogo": False, "scrollZoom": True}
+    return str(page.to_html(include_plotlyjs=True, config=config, default_height="96vh"))
+
+
+def _trace(points: Floats, **options: Any) -> go.Scatter3d | go.Scattergl:
+    kind = go.Scatter3d if points.shape[1] == 3 else go.Scattergl
+    return kind(mode="markers", **dict(zip("xyz", points.T, strict=False)), **options)
+
+
+def _colours(codes: Ints, colouring: Colouring) -> dict[str, Any]:
+    """Numbers on a scale with one stop a group: far smaller to send than a colour for each point."""
+    stops = ("#aab0bd", *colouring.colours, MUTED)
+    scale = [(place / (len(stops) - 1), colour) for place, colour in enumerate(stops)]
+    return {"color": (codes + 1).astype(np.int32), "colorscale": scale, "cmin": 0, "cmax": len(stops) - 1}
+
+
+def _hovers(drawing: Drawing, texts: pl.Series) -> np.ndarray:
+    """Wrapped by one regular expression: textwrap takes seconds over 20,000 documents."""
+    starts = texts.gather(drawing.positions).str.head(4 * _HOVER_CHARACTERS).str.replace_all(r"\s+", " ")
+    starts = starts.str.strip_chars().str.replace(rf"^(.{{{_HOVER_CHARACTERS}}}).+", "${1}…")
+    wrapped = starts.str.replace_all(r"(.{1,46})(?: |$)|(.{30})", "${1}${2}\n").str.strip_chars()
+    titles = [f"<b>{for_chart(shortened(name, 46))}</b><br>" if name else "" for name in (*drawing.colouring.names, "")]
+    codes = drawing.colouring.codes[drawing.positions].tolist()
+    lines = [titles[code] + for_chart(text).replace("\n", "<br>") for code, text in zip(codes, wrapped, strict=True)]
+    return np.array(lines, object)

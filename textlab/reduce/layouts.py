@@ -1,0 +1,174 @@
+"""t-SNE and UMAP: layouts that keep each document beside its nearest neighbours by cosine."""
+
+import os
+from dataclasses import dataclass
+
+import numpy as np
+
+from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.core.progress import notice, report, span
+from textlab.reduce import small_umap
+from textlab.reduce.layout_methods import MOST_UNCOMPILED_ROWS
+from textlab.reduce.linear import Pca
+from textlab.reduce.matrices import some_rows, squared_lengths, unit_rows
+from textlab.reduce.neighbours import nearest_others, place_by_neighbours
+
+MOST_ANCHORS = 30_000
+FEWEST_ANCHORS = 6
+LIVE_POINTS = 2_500
+_CLUMPING_STEPS = 100
+_STEPS_A_REPORT = 10
+_INTERPOLATE_FROM_ROWS = 2_500
+
+
+@dataclass
+class NeighbourLayout:
+    """Lays out the distinct rows, or a sample of them. Any other row is placed by its neighbours among those."""
+
+    dimensions: int
+    seed: int
+
+    def fit_transform(self, matrix: Matrix, y: object = None) -> Floats:
+        rows = unit_rows(matrix)
+        firsts, copy_of = _distinct(rows)
+        usable = firsts[squared_lengths(rows)[firsts] > 0]
+        if len(usable) < FEWEST_ANCHORS:
+            raise InputError(f"This method needs at least {FEWEST_ANCHORS} different documents; use PCA, or add more.")
+        anchors = usable[some_rows(len(usable), MOST_ANCHORS, self.seed)]
+        if len(anchors) < len(usable):
+            notice(f"{len(anchors):,} of {len(usable):,} documents were laid out; the rest lie by their neighbours.")
+        self.anchors_ = rows[anchors]
+        with span(0, 0.95):
+            self.layout_ = np.asarray(self._lay_out(self.anchors_, anchors), np.float32)
+        output = np.zeros((rows.shape[0], self.dimensions), np.float32)
+        output[anchors] = self.layout_
+        others = np.setdiff1d(firsts, anchors)
+        with span(0.95, 1):
+            output[others] = place_by_neighbours(rows[others], self.anchors_, self.layout_)
+        return output[copy_of]
+
+    def transform(self, matrix: Matrix) -> Floats:
+        return place_by_neighbours(unit_rows(matrix), self.anchors_, self.layout_)
+
+    def _lay_out(self, anchors: Matrix, positions: Ints) -> Floats:
+        raise NotImplementedError
+
+    def _start(self, anchors: Matrix) -> Floats:
+        """The principal axes, which give the layout its broad shape, with a little noise to part rows that tie."""
+        start = np.random.default_rng(self.seed).normal(0, 0.01, (anchors.shape[0], self.dimensions))
+        scores = Pca(min(self.dimensions, *anchors.shape), self.seed).fit_transform(anchors)
+        start[:, : scores.shape[1]] += scores / max(scores[:, 0].std(), 1e-9)
+        return start
+
+
+@dataclass
+class Tsne(NeighbourLayout):
+    perplexity: float
+    steps: int | None
+
+    def _lay_out(self, anchors: Matrix, positions: Ints) -> Floats:
+        from openTSNE import TSNEEmbedding, affinity, nearest_neighbors
+
+        rows = anchors.shape[0]
+        perplexity = min(self.perplexity, (rows - 1) / 3)
+        if perplexity < self.perplexity:
+            notice(f"Perplexity was lowered to {perplexity:.3g}, as there are only {rows} different documents.")
+        with span(0, 0.2):
+            places, similarities = nearest_others(anchors, round(3 * perplexity))
+        neighbours = nearest_neighbors.PrecomputedNeighbors(places, _distances(similarities))
+        affinities = affinity.PerplexityBasedNN(perplexity=perplexity, knn_index=neighbours)
+        large = rows >= _INTERPOLATE_FROM_ROWS
+        steps = self.steps or (225 if large else 500)
+        shown = some_rows(rows, LIVE_POINTS, self.seed)
+        total, done = _CLUMPING_STEPS + steps, 0
+
+        def show(_step: int, _divergence: float, layout: Floats) -> None:
+            nonlocal done
+            done += _STEPS_A_REPORT
+            live = (positions[shown], np.asarray(layout[shown], np.float32))
+            report(0.2 + 0.8 * done / total, f"Step {done} of {total}", forming_layout=live)
+
+        layout = TSNEEmbedding(
+            1e-4 * self._start(anchors),
+            affinities,
+            negative_gradient_method="fft" if large and self.dimensions == 2 else "bh",
+            min_num_intervals=20,
+            ints_in_interval=1.5,
+            theta=0.8 if large else 0.5,
+            # Threads cost more than they save on a small layout.
+            n_jobs=min(os.cpu_count() or 1, int(os.environ.get("OMP_NUM_THREADS") or 8)) if large else 1,
+            callbacks=show,
+            callbacks_every_iters=_STEPS_A_REPORT,
+        )
+        layout.optimize(_CLUMPING_STEPS, exaggeration=12, inplace=True)
+        layout.optimize(steps, inplace=True)
+        self.divergence_ = float(layout.kl_divergence)
+        return np.asarray(layout)
+
+
+@dataclass
+class Umap(NeighbourLayout):
+    neighbours: int
+    min_distance: float
+
+    def _lay_out(self, anchors: Matrix, positions: Ints) -> Floats:
+        rows = anchors.shape[0]
+        count = min(self.neighbours, rows // 2)
+        if count < self.neighbours:
+            notice(f"UMAP used {count} neighbours, as there are only {rows} different documents.")
+        with span(0, 0.2):
+            places, similarities = nearest_others(anchors, count - 1)
+        if rows > MOST_UNCOMPILED_ROWS:
+            return self._by_umap_learn(places, _distances(similarities), self._start(anchors).astype(np.float32))
+        graph = small_umap.fuzzy_graph(places, _distances(similarities))
+        for epoch, layout in enumerate(small_umap.epochs(graph, self._start(anchors), self.min_distance, self.seed)):
+            message = f"Epoch {epoch + 1} of {small_umap.EPOCHS}"
+            report(0.2 + 0.8 * epoch / small_umap.EPOCHS, message, forming_layout=(positions, layout))
+        return layout
+
+    def _by_umap_learn(self, places: Ints, distances: Floats, start: Floats) -> Floats:
+        """Hands it the neighbours and a start, so that it need not compile its own ways of finding them."""
+        report(0.2, "Loading UMAP, which takes a minute or two to compile itself the first time on a computer")
+        from umap.umap_ import find_ab_params, fuzzy_simplicial_set, simplicial_set_embedding
+
+        # umap-learn counts a row as its own first neighbour.
+        places = np.column_stack([np.arange(len(places), dtype=np.int32), places])
+        distances, count = np.pad(distances, ((0, 0), (1, 0))), places.shape[1]
+        random = np.random.RandomState(self.seed)
+        graph = fuzzy_simplicial_set(start, count, random, "euclidean", knn_indices=places, knn_dists=distances)[0]
+        report(0.5, "Laying out; on first use, UMAP compiles this part too")
+        a, b = find_ab_params(1.0, self.min_distance)
+        layout, _ = simplicial_set_embedding(
+            start,
+            graph,
+            self.dimensions,
+            initial_alpha=1.0,
+            a=a,
+            b=b,
+            gamma=1.0,
+            negative_sample_rate=5,
+            n_epochs=None,
+            init=start,
+            random_state=random,
+            metric="euclidean",
+            metric_kwds={},
+            densmap=False,
+            densmap_kwds={},
+            output_dens=False,
+        )
+        return np.asarray(layout)
+
+
+def _distances(similarities: Floats) -> Floats:
+    """Between rows of length 1."""
+    return np.sqrt(np.maximum(2 - 2 * similarities, 0))
+
+
+def _distinct(rows: Matrix) -> tuple[Ints, Ints]:
+    """The first of each set of equal rows, and for every row the position of that first one.
+
+    Many copies of one text would be each other's only neighbours, and float off as an island.
+    """
+    fingerprints = np.asarray(rows @ np.random.default_rng(0).normal(size=rows.shape[1])).round(11)
+    _, firsts, groups = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return np.sort(firsts), firsts[groups]

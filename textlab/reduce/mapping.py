@@ -1,0 +1,172 @@
+"""A map: a place for every document, from a recipe that ends in a reduction to two or three dimensions."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+import polars as pl
+
+from textlab.core import (
+    Corpus,
+    Documents,
+    Floats,
+    InputError,
+    Ints,
+    Kind,
+    Mask,
+    Matrix,
+    Model,
+    Recipe,
+    Result,
+    Stage,
+    Step,
+    Steps,
+    Tokens,
+    fit_transform,
+)
+from textlab.core.progress import collecting_notices, notice, report, span
+from textlab.core.recipe import output_kind
+from textlab.reduce.diagnostics import Diagnostic, diagnose
+from textlab.reduce.geometry import regions_of
+from textlab.reduce.linear_methods import WEIGHTED_WORDS
+from textlab.reduce.matrices import products, squared_lengths, unit_rows
+from textlab.reduce.quality import neighbours_kept
+from textlab.reduce.sampling import MOST_POINTS, Rows, choose_rows
+from textlab.terms.counting import corpus_counts
+from textlab.terms.distinctive import distinctive_terms
+from textlab.terms.methods import NGRAMS
+
+FEWEST_DOCUMENTS = 3
+_PLACED_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Map(Result):
+    points: Floats
+    """One row for every document of the corpus."""
+    on_map: Mask
+    """False for a document with nothing to place it by, or one whose label the map learned from."""
+    drawn: Ints
+    """The positions that are drawn: all those on the map, or a sample of them."""
+    vectors: Matrix
+    """The drawn documents before any reduction, at length 1: what "similar" means on this map."""
+    regions: Ints
+    """Each document's region, or -1."""
+    region_terms: list[list[str]]
+    neighbours_kept: float
+    diagnostic: Diagnostic
+    model: Model
+    vector_model: Model
+
+    def most_similar(self, vector: Matrix, count: int, besides: int = -1) -> tuple[Ints, Floats]:
+        """The positions of the drawn documents most like a vector, and their cosines."""
+        similarities = products(self.vectors, vector.T).ravel() * (self.drawn != besides)
+        best = np.argsort(-similarities, kind="stable")[:count]
+        best = best[similarities[best] > 0]
+        return self.drawn[best], similarities[best]
+
+    def table(self, corpus: Corpus) -> pl.DataFrame:
+        return pl.DataFrame({"row": corpus.rows, **dict(zip("xyz", self.points.T, strict=False))})
+
+
+def for_drawing(step: Step, dimensions: int) -> Step:
+    """Vectors of length 1 in two dimensions would all lie on a circle."""
+    return step.updated(dimensions=dimensions, **({"unit_length": False} if "unit_length" in step.settings else {}))
+
+
+def make_map(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: int = MOST_POINTS) -> Map:
+    """`preparation` gives the words that name regions and axes."""
+    started = perf_counter()
+    recipe.check_suits(corpus)
+    if corpus.has_text.sum() < FEWEST_DOCUMENTS:
+        raise InputError(f"A map needs at least {FEWEST_DOCUMENTS} documents; add more.")
+    with collecting_notices() as notices:
+        rows = choose_rows(corpus, recipe, most_points)
+        report(0, "Reading the documents", fitted=rows.fitted)
+        fitted = _view(corpus, rows.fitted), corpus.labels.take(rows.fitted)
+        middle = 0.9 if len(rows.fitted) == len(corpus) else 0.6
+        with span(0, middle):
+            model, output = fit_transform(recipe, *fitted)
+        with span(middle, middle):
+            inputs = fit_transform(Recipe(recipe.steps[:-1], recipe.seed), *fitted)[1]
+            vector_model, vectors = fit_transform(_before_reduction(recipe), *fitted)
+            if recipe.uses_labels:
+                vectors = vector_model.transform(_view(corpus, rows.drawn))
+        with span(middle, 0.9):
+            points, readable = _place_all(corpus, model, rows, inputs, output)
+        on_map = rows.fair & readable
+        drawn, vectors = rows.drawn[on_map[rows.drawn]], unit_rows(vectors[on_map[rows.drawn]])
+        if len(drawn) < FEWEST_DOCUMENTS:
+            raise InputError("Too few documents are left to draw; keep the stop words, or choose another method.")
+        _notice_undrawn(corpus, rows, on_map, len(drawn))
+    with span(0.9, 0.9), collecting_notices():
+        report(0, "Naming the regions")
+        words = corpus_counts(corpus, (*preparation, NGRAMS.step(longest=1)))
+        regions = np.where(on_map, regions_of(points, drawn, recipe.seed), -1).astype(np.int8)
+        terms = distinctive_terms(words.counts, words.names, regions, 3)
+        diagnostic = diagnose(model.estimator, inputs, points[drawn], words.counts[drawn], words.names)
+        kept = neighbours_kept(vectors, points[drawn], recipe.seed)
+    return Map(
+        recipe=recipe,
+        text_digest=corpus.text_digest,
+        seconds=perf_counter() - started,
+        notices=tuple(notices),
+        points=points,
+        on_map=on_map,
+        drawn=drawn,
+        vectors=vectors,
+        regions=regions,
+        region_terms=list(terms.values()),
+        neighbours_kept=kept,
+        diagnostic=diagnostic,
+        model=model,
+        vector_model=vector_model,
+    )
+
+
+def locate(models: tuple[Model, Model], text: str) -> tuple[Floats, Matrix] | None:
+    """Where a new text lands, and its vector; None if the map knows none of its words."""
+    model, vector_model = models
+    inputs = model.last_input([text])
+    if not _readable(inputs)[0] or not _readable(vector := vector_model.transform([text]))[0]:
+        return None
+    return model.estimator.transform(inputs)[0], unit_rows(vector)
+
+
+def _view(corpus: Corpus, positions: Ints) -> Documents:
+    """All the rows are the corpus itself, whose steps other pages may have run already."""
+    return corpus.documents if len(positions) == len(corpus) else corpus.documents.take(positions)
+
+
+def _before_reduction(recipe: Recipe) -> Recipe:
+    reductions = (isinstance(step, Step) and step.method.stage is Stage.REDUCE for step in recipe.steps)
+    steps = recipe.steps[: list(reductions).index(True)]
+    return Recipe((*steps, *WEIGHTED_WORDS) if output_kind(steps) is Kind.TOKENS else steps, recipe.seed)
+
+
+def _readable(inputs: Tokens | Matrix) -> Mask:
+    return np.asarray((inputs.lengths if isinstance(inputs, Tokens) else squared_lengths(inputs)) > 0)
+
+
+def _place_all(corpus: Corpus, model: Model, rows: Rows, inputs: Matrix, output: Floats) -> tuple[Floats, Mask]:
+    """Every document's point, and whether it had anything to be placed by."""
+    points = np.zeros((len(corpus), model.recipe.all_steps()[-1].settings["dimensions"]), np.float32)
+    readable = np.zeros(len(corpus), bool)
+    points[rows.fitted, : output.shape[1]], readable[rows.fitted] = output, _readable(inputs)
+    others = np.setdiff1d(np.arange(len(corpus)), rows.fitted)
+    for start in range(0, len(others), _PLACED_AT_ONCE):
+        batch = others[start : start + _PLACED_AT_ONCE]
+        with span(start / len(others), (start + len(batch)) / len(others)):
+            report(0, "Placing the other documents")
+            inputs = model.last_input(corpus.documents.take(batch))
+            points[batch, : output.shape[1]], readable[batch] = model.estimator.transform(inputs), _readable(inputs)
+    return points, readable & corpus.has_text
+
+
+def _notice_undrawn(corpus: Corpus, rows: Rows, on_map: Mask, drawn: int) -> None:
+    if drawn < on_map.sum():
+        kind = "a seeded sample, stratified by label" if corpus.labels.classes else "a seeded sample"
+        notice(f"{drawn:,} of {len(corpus):,} documents are drawn: {kind}. The others are placed too, for the lasso.")
+    if blank := int((rows.fair & ~on_map).sum()):
+        verbs = ("documents have", "are") if blank > 1 else ("document has", "is")
+        notice(f"{blank:,} {verbs[0]} no word that the map can use, and {verbs[1]} not shown.")

@@ -1,0 +1,134 @@
+"""One map on the page: its chart, and what can be taken away."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import plotly.graph_objects as go
+import polars as pl
+import streamlit as st
+
+from textlab.core import Corpus, Floats
+from textlab.core.digest import digest
+from textlab.figures.colouring import MOST_GROUPS
+from textlab.figures.map import Drawing, scatter_map, standalone_html, with_pin, with_selection
+from textlab.figures.map_names import Name, names_of_groups
+from textlab.reduce.mapping import Map
+from textlab.ui.map import selection as selecting
+from textlab.ui.map.colour_form import Look, region_names
+from textlab.ui.map.method_form import Request
+from textlab.ui.map.selection import Selection
+from textlab.workspace.tables import to_csv, with_new_columns
+
+_CONFIG = {
+    "displaylogo": False,
+    "displayModeBar": True,
+    "modeBarButtonsToRemove": ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d", "resetCameraLastSave3d"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A finished map, and how it is to look."""
+
+    corpus: Corpus
+    request: Request
+    map: Map
+    look: Look
+
+    @property
+    def name(self) -> str:
+        return self.request.slot.replace(".", "-")
+
+    @property
+    def digest(self) -> str:
+        look = self.look
+        return digest(self.request.task.key, look.groups_on(self.map).digest, look.highlighted, look.names)
+
+    def drawing(self) -> Drawing:
+        return Drawing.of(self.map.points, self.map.drawn, self.look.groups_on(self.map).only(self.look.highlighted))
+
+    def names(self, drawing: Drawing) -> list[Name]:
+        colouring = drawing.colouring
+        if self.look.names == "terms":
+            return names_of_groups(drawing.points, self.map.regions[drawing.positions], region_names(self.map, 2))
+        if self.look.names == "groups":
+            codes = colouring.codes[drawing.positions]
+            return names_of_groups(drawing.points, codes, colouring.names, colouring.colours)
+        return []
+
+    def figure(self, drawing: Drawing, **options: int) -> go.Figure:
+        ends = self.map.diagnostic.axis_terms
+        titles = ["  ↔  ".join(", ".join(terms[:3]) for terms in axis if terms) for axis in ends]
+        return scatter_map(drawing, self.corpus.texts, self.names(drawing), axis_titles=[*titles, "", ""], **options)
+
+
+def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: int) -> None:
+    key, slot = f"{shown.name}-chart", shown.request.slot
+    drawing = shown.drawing()
+    appearance = digest(shown.digest, pin and pin[1], height, width)
+    marked = _selection_to_mark(shown, key, appearance)
+
+    def draw() -> go.Figure:
+        figure = shown.figure(drawing, height=height, width=width)
+        if marked.selection:
+            with_selection(figure, drawing, marked.selection.positions)
+        # A figure that differs in any way starts with nothing selected.
+        figure.update_layout(meta=marked.resets)
+        return with_pin(figure, *pin) if pin else figure
+
+    def keep_selection() -> None:
+        selecting.choose(selecting.from_event(st.session_state[key]["selection"], shown.map, drawing.positions, slot))
+
+    # Kept with the visitor rather than in the shared cache, which cannot tell a figure's size.
+    identity = (appearance, marked.resets)
+    if st.session_state.get(f"{key}.figure", (None,))[0] != identity:
+        st.session_state[f"{key}.figure"] = (identity, draw())
+    st.plotly_chart(
+        st.session_state[f"{key}.figure"][1],
+        key=key,
+        alt=f"{len(drawing.positions):,} documents placed by {shown.map.recipe.method.title}",
+        config=_CONFIG,
+        on_select=keep_selection,
+        selection_mode=("points", "box", "lasso"),
+    )
+
+
+@dataclass(frozen=True)
+class _Marked:
+    appearance: str
+    selection: Selection | None
+    resets: int
+
+
+def _selection_to_mark(shown: Shown, key: str, appearance: str) -> _Marked:
+    """A selection made on this chart must not change its figure, which would lose the outline and the zoom."""
+    selection = selecting.current(shown.corpus)
+    marked: _Marked = st.session_state.get(f"{key}.marked", _Marked("", None, 0))
+    elsewhere = selection is not st.session_state.get(f"{key}.seen") and not (
+        selection and selection.slot == shown.request.slot
+    )
+    if elsewhere or marked.appearance != appearance or key not in st.session_state:
+        marked = _Marked(appearance, selection, marked.resets + 1)
+    st.session_state[f"{key}.marked"], st.session_state[f"{key}.seen"] = marked, selection
+    return marked
+
+
+def downloads(shown: Shown) -> None:
+    title = f"{shown.corpus.name}: {shown.map.recipe.method.title}"
+
+    def page() -> str:
+        return standalone_html(shown.figure(shown.drawing(), height=800, width=1100, most_in_legend=MOST_GROUPS), title)
+
+    def table() -> bytes:
+        points = shown.map.table(shown.corpus).with_columns(on_map=pl.Series(shown.map.on_map))
+        return to_csv(with_new_columns(shown.corpus.table, *points))
+
+    def offer(label: str, content: Callable[[], str | bytes], file_name: str, kind: str) -> None:
+        options = {"key": f"{shown.name}-{file_name}", "on_click": "ignore", "width": "stretch"}
+        st.download_button(label, content, file_name, kind, **options)
+
+    with st.popover("Download", icon=":material/download:", key=f"{shown.name}-downloads"):
+        # The browser makes the image, as it is on screen: see chart.js.
+        st.button("Image (PNG)", key=f"{shown.name}-image", width="stretch")
+        offer("Interactive page (HTML)", page, "map.html", "text/html")
+        offer("Coordinates (CSV)", table, "map.csv", "text/csv")

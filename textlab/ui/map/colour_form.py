@@ -1,0 +1,99 @@
+"""Choosing what colours the points, and what is written on the map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Corpus
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.corpus.dates import date_columns
+from textlab.figures.colouring import Colouring
+from textlab.figures.map import MOST_IN_LEGEND
+from textlab.jobs.clusterings import latest_clustering
+from textlab.jobs.runs import runs_of
+from textlab.reduce.mapping import Map
+from textlab.ui import controls, session
+
+LABEL, CLUSTER, REGION, SEARCH, MISTAKES = "Label", "Cluster", "Region", "Search", "Model's mistakes"
+_COLUMN = "Column: "
+_NAMES = {"terms": "Regions", "groups": "Colours", "none": "Nothing"}
+
+
+@dataclass(frozen=True)
+class Look:
+    colouring: Colouring | None
+    """None for each map's own regions."""
+    highlighted: tuple[str, ...] = ()
+    names: str = "terms"
+    missing: tuple[str, str] | None = None
+    """The page to visit before this colouring can be shown, and why."""
+
+    def groups_on(self, found: Map) -> Colouring:
+        return self.colouring or Colouring.of_groups(found.regions, region_names(found), "")
+
+
+def region_names(found: Map, terms: int = 3) -> list[str]:
+    return [", ".join(words[:terms]) or f"Region {number}" for number, words in enumerate(found.region_terms, 1)]
+
+
+def colour_form(corpus: Corpus) -> Look:
+    labelled = [LABEL] if corpus.labels.classes else []
+    columns = [_COLUMN + name for name in corpus.metadata_columns]
+    sources = [*labelled, REGION, CLUSTER, SEARCH, *([MISTAKES] if labelled else []), *columns]
+    source = controls.choice("Colour by", "map.colour", sources, width=150)
+    colouring = None if source == REGION else _colouring(corpus, source)
+    if source != REGION and colouring is None:
+        clusters = ("clusters", "There are no clusters to colour by yet. Find some")
+        runs = ("train", "No model has been tested on these labels yet. Train one")
+        return Look(Colouring.plain(len(corpus)), missing=clusters if source == CLUSTER else runs)
+    highlighted: list[str] = []
+    if colouring and source not in (SEARCH, MISTAKES):
+        key = f"map.highlight.{digest(colouring.names)[:8]}"
+        among = list(dict.fromkeys(colouring.names))
+        highlighted = controls.choices("Highlight", key, among, placeholder="All")
+    # Where a legend would be too long to read, the groups are named on the map instead.
+    crowded = colouring is not None and len(colouring.names) > MOST_IN_LEGEND
+    options = {"format_func": _NAMES.get, "width": 115, "help": "Regions are named by their most telling terms."}
+    names = controls.choice("Name", f"map.names.{crowded}", list(_NAMES), "groups" if crowded else "terms", **options)
+    return Look(colouring, tuple(highlighted), names)
+
+
+def _colouring(corpus: Corpus, source: str) -> Colouring | None:
+    if source == LABEL:
+        return Colouring.of_groups(corpus.labels.codes, corpus.labels.classes, "No label")
+    if source == CLUSTER:
+        found = latest_clustering(session.workspace(), corpus)
+        return found and Colouring.of_groups(found.assignments, found.names, "No cluster")
+    if source == SEARCH:
+        return _search(corpus)
+    if source == MISTAKES:
+        return _mistakes(corpus)
+    name = source.removeprefix(_COLUMN)
+    key = digest("colouring", corpus.digest, name)
+    return memo(key, lambda: Colouring.of_column(corpus.table[name], name in date_columns(corpus)))
+
+
+def _search(corpus: Corpus) -> Colouring:
+    wanted = controls.remembered(st.text_input, "Text to find", "map.search", "", placeholder="A word or phrase")
+    if not (wanted := wanted.strip().lower()):
+        return Colouring.plain(len(corpus))
+
+    def search() -> Colouring:
+        return Colouring.of_matches(corpus.texts.str.to_lowercase().str.contains(wanted, literal=True).to_numpy())
+
+    return memo(digest("map-search", corpus.text_digest, wanted), search)
+
+
+def _mistakes(corpus: Corpus) -> Colouring | None:
+    every = runs_of(session.workspace(), corpus).items()
+    runs = {key: run for key, run in every if run.label_digest == corpus.labels.digest}
+    if not runs:
+        return None
+    titles = {
+        key: f"{number}. {run.recipe.steps[-1].describe()}, {run.split.describe()}"
+        for number, (key, run) in enumerate(runs.items(), 1)
+    }
+    run = runs[controls.choice("Model", "map.run", list(runs)[::-1], format_func=titles.get)]
+    return Colouring.of_mistakes(len(corpus), run.positions, np.asarray(run.predicted != run.truth.codes))

@@ -1,0 +1,148 @@
+"""Beside the map: what was clicked, lassoed or typed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Corpus, Floats, Ints, Matrix, Steps
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.core.literal import for_html, shortened
+from textlab.figures.colouring import Colouring
+from textlab.figures.theme import MUTED
+from textlab.jobs.task import Supply
+from textlab.reduce.mapping import locate
+from textlab.terms.distinctive import distinctive_terms
+from textlab.ui import documents, matrices, messages, session
+from textlab.ui.map import selection as selecting
+from textlab.ui.map.chart import Shown
+from textlab.ui.map.colour_form import region_names
+from textlab.ui.map.selection import Selection
+
+TYPED_KEY = "map.typed"
+NEIGHBOURS = 10
+_NEIGHBOURS_IN_PANEL = 5
+_GROUPS_IN_MIX = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """Documents for the table under the map."""
+
+    title: str
+    positions: Ints
+    similarities: Floats | None = None
+
+
+def typed_text() -> str:
+    return str(st.session_state.get(TYPED_KEY, "")).strip()
+
+
+def landing(shown: Shown) -> tuple[Floats, Matrix] | None:
+    """Where the typed text lands, and its vector."""
+    if not (text := typed_text()):
+        return None
+    key, models = shown.request.task.key, (shown.map.model, shown.map.vector_model)
+    supply = Supply(f"map-models-{key}", lambda: models)
+    return memo(digest("landing", key, text), lambda: session.board().call(locate, supply, text))
+
+
+def inspector(shown: Shown, preparation: Steps) -> Listed | None:
+    selection, colouring = selecting.current(shown.corpus), shown.look.groups_on(shown.map)
+    options = {"placeholder": "Type a text to see where it lands", "label_visibility": "collapsed"}
+    st.text_input("Place a text", key=TYPED_KEY, on_change=selecting.choose, args=(None,), **options)
+    if selection is not None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            count = len(selection.positions)
+            messages.heading(f"{count:,} document{'s' * (count != 1)}")
+            st.button("Clear", type="tertiary", icon=":material/close:", on_click=selecting.choose, args=(None,))
+        if selection.clicked:
+            return _document(shown, colouring, int(selection.positions[0]))
+        return _group(shown.corpus, colouring, selection, preparation)
+    if landed := landing(shown):
+        return _neighbours(shown, colouring, landed[1], -1)
+    if typed_text():
+        messages.warning("The map knows none of these words, so the text has no place on it. Try others.")
+    _overview(shown, colouring)
+    return None
+
+
+def _overview(shown: Shown, colouring: Colouring) -> None:
+    found, names = shown.map, region_names(shown.map)
+    groups = [(name, found.regions == number) for number, name in enumerate(names)]
+    if shown.look.colouring and any(colouring.names):
+        groups = [(name, colouring.codes == code) for code, name in enumerate(colouring.names)] + groups
+
+    def open_group() -> None:
+        members = groups[st.session_state["map.open"]][1] & found.on_map
+        selecting.choose(Selection(found.text_digest, np.flatnonzero(members)))
+
+    flat = found.points.shape[1] == 2
+    messages.caption(f"{'Drag around some points' if flat else 'Drag to turn the map'}, or click one to read it.")
+    st.selectbox(
+        "Open a group",
+        range(len(groups)),
+        None,
+        lambda place: groups[place][0],
+        "map.open",
+        on_change=open_group,
+        placeholder="Or open a group or region",
+        label_visibility="collapsed",
+    )
+    _mix(colouring, np.flatnonzero(found.on_map), len(colouring.names) + 1)
+
+
+def _document(shown: Shown, colouring: Colouring, position: int) -> Listed | None:
+    documents.document(shown.corpus, position)
+    place = np.flatnonzero(shown.map.drawn == position)
+    return _neighbours(shown, colouring, shown.map.vectors[place], position) if len(place) else None
+
+
+def _neighbours(shown: Shown, colouring: Colouring, vector: Matrix, besides: int) -> Listed:
+    positions, similarities = shown.map.most_similar(vector, NEIGHBOURS, besides)
+    sampled = len(shown.map.drawn) < shown.map.on_map.sum()
+    title = "The most similar of the drawn documents" if sampled else "The most similar documents"
+    entries = []
+    for position, similarity in list(zip(positions.tolist(), similarities, strict=True))[:_NEIGHBOURS_IN_PANEL]:
+        code = colouring.codes[position]
+        name, colour = (*colouring.names, colouring.rest)[code], (*colouring.colours, MUTED)[code]
+        about = f'<i style="background:{colour}"></i>{for_html(shortened(name, 28))} · cosine {similarity:.2f}'
+        text = for_html(shortened(shown.corpus.texts[position], 130))
+        entries.append(f'<div class="tl-neighbour"><small>{about}</small>{text}</div>')
+    st.html(f'<p class="tl-part">{title}</p>{"".join(entries) or "None has a word in common with it."}')
+    return Listed(title, positions, similarities)
+
+
+def _group(corpus: Corpus, colouring: Colouring, selection: Selection, preparation: Steps) -> Listed | None:
+    if not len(selection.positions):
+        messages.caption("Nothing lies there. Drag around some points.")
+        return None
+    if (words := matrices.term_counts(corpus, preparation)) is not None:
+        groups = np.full(len(corpus), -1)
+        groups[selection.positions] = 0
+        terms = distinctive_terms(words.counts, words.names, groups, 10)[0]
+        chips = "".join(f"<span>{for_html(shortened(term, 30))}</span>" for term in terms)
+        st.html(f'<p class="tl-part">Terms that set them apart</p><div class="tl-terms">{chips}</div>')
+    labels = corpus.labels
+    if labels.classes and colouring.names != labels.classes:
+        _mix(Colouring.of_groups(labels.codes, labels.classes, "No label"), selection.positions, 4, "Their labels")
+    _mix(colouring, selection.positions, _GROUPS_IN_MIX, "Their mix")
+    return Listed("Selected documents", selection.positions)
+
+
+def _mix(colouring: Colouring, positions: Ints, most: int, title: str = "") -> None:
+    if not any(colouring.names):
+        return
+    sizes = colouring.sizes(positions)
+    present = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    rows = [
+        f"<span>{for_html((*colouring.names, colouring.rest)[code])}</span>"
+        f"<small>{sizes[code]:,} · {sizes[code] / len(positions):.0%}</small>"
+        f'<i style="width:{sizes[code] / sizes.max():.1%};background:{(*colouring.colours, MUTED)[code]}"></i>'
+        for code in present[:most]
+    ]
+    if len(present) > most:
+        rows.append(f"<span>{len(present) - most} more</span><small>{sizes[present[most:]].sum():,}</small>")
+    heading = f'<p class="tl-part">{title}</p>' if title else ""
+    st.html(f'{heading}<div class="tl-mix">{"".join(rows)}</div>')

@@ -1,0 +1,90 @@
+"""The Map page's arrangement: one map beside the inspector, or two side by side above it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from textlab.core import Corpus, Steps
+from textlab.figures.map import HEIGHT
+from textlab.ui import documents, messages, navigation
+from textlab.ui.map import inspector, reading
+from textlab.ui.map.chart import Shown, map_chart
+from textlab.ui.map.colour_form import Look, colour_form
+from textlab.ui.map.method_form import FIRST, SECOND, Request, method_form
+from textlab.ui.map.waiting import obtain_map
+
+_HERE = Path(__file__).parent
+
+
+def add_assets() -> None:
+    st.html(_HERE / "style.css")
+    with st.container(key="map-script"):
+        st.html(f"<script>{(_HERE / 'chart.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
+
+
+def one_map(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
+    with _toolbar():
+        request = method_form(FIRST, corpus, preparation, dimensions)
+        look = colour_form(corpus)
+    _link_to_missing(look)
+    left, right = st.columns([2.45, 1])
+    with left:
+        shown = _map(corpus, request, look, HEIGHT - 20, 690)
+    if shown:
+        with right, st.container(border=True, height=HEIGHT + 35, key="map-inspector"):
+            listed = inspector.inspector(shown, preparation)
+        _table(corpus, listed)
+        reading.diagnostics(shown)
+
+
+def two_maps(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
+    with _toolbar():
+        look = colour_form(corpus)
+    _link_to_missing(look)
+    maps: list[Shown] = []
+    for place, (slot, column) in enumerate(zip((FIRST, SECOND), st.columns(2), strict=True)):
+        with column:
+            with _toolbar():
+                request = method_form(slot, corpus, preparation, dimensions)
+            if len(maps) < place:
+                messages.caption("This map follows the first.")
+            elif shown := _map(corpus, request, look, 440, 480):
+                maps.append(shown)
+    if not maps:
+        return
+    left, right = st.columns([1, 2.45])
+    with left, st.container(border=True, height=430, key="map-inspector"):
+        listed = inspector.inspector(maps[0], preparation)
+    with right:
+        if listed is None:
+            messages.caption("Drag around some points on one map, and the other shows where they went.")
+        _table(corpus, listed)
+    for shown, column in zip(maps, st.columns(2), strict=False):
+        with column:
+            reading.diagnostics(shown)
+
+
+def _toolbar() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def _link_to_missing(look: Look) -> None:
+    if look.missing:
+        navigation.link(*look.missing)
+
+
+def _map(corpus: Corpus, request: Request, look: Look, height: int, width: int) -> Shown | None:
+    if (found := obtain_map(corpus, request, look.colouring, height)) is None:
+        return None
+    shown = Shown(corpus, request, found, look)
+    landed = inspector.landing(shown)
+    map_chart(shown, landed and (landed[0], inspector.typed_text()), height, width)
+    reading.scores(shown)
+    return shown
+
+
+def _table(corpus: Corpus, listed: inspector.Listed | None) -> None:
+    if listed is not None and len(listed.positions):
+        messages.heading(listed.title)
+        extra = None if listed.similarities is None else {"Cosine": listed.similarities}
+        documents.document_list(corpus, listed.positions, "map-documents", extra)

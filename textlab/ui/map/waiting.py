@@ -1,0 +1,45 @@
+"""Getting a map, and what shows meanwhile."""
+
+from typing import Any
+
+from textlab.core import Corpus, Ints
+from textlab.figures.colouring import Colouring
+from textlab.figures.map import forming_map
+from textlab.figures.training import loss_curves
+from textlab.reduce.layout_methods import MOST_UNCOMPILED_ROWS, UMAP
+from textlab.reduce.mapping import Map
+from textlab.ui import jobs, layout, messages
+from textlab.ui.map.method_form import Request
+
+_UNASKED_SECONDS = 120
+_COMPILING = (
+    f"Beyond {MOST_UNCOMPILED_ROWS:,} documents, UMAP first compiles itself for this computer. That takes a minute or"
+    " two the very first time, and a few seconds after each start of TextLab. t-SNE needs no such wait, and you can"
+    " use other pages meanwhile."
+)
+
+
+def obtain_map(corpus: Corpus, request: Request, colouring: Colouring | None, height: int) -> Map | None:
+    """Starts by itself, unless it would take minutes."""
+    if reason := request.recipe.unsuitable_for(corpus):
+        messages.problem(reason)
+        return None
+
+    def live(reported: dict[str, Any]) -> None:
+        if "forming_layout" in reported:
+            rows, points = reported["forming_layout"]
+            positions: Ints = reported["fitted"][rows]
+            figure = forming_map(points, positions, colouring or Colouring.plain(len(corpus)), height - 90)
+            layout.chart(figure, f"{request.slot}.forming", "The layout so far", staticPlot=True)
+        elif "curves" in reported:
+            layout.chart(loss_curves(reported["curves"]), f"{request.slot}.curves", "Reconstruction error so far")
+
+    seconds = request.recipe.estimated_seconds(corpus)
+    slow = seconds > _UNASKED_SECONDS
+    found: Map | None = jobs.obtain(request.task, button="Draw the map" if slow else None, live=live)
+    if found is None and slow:
+        messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+    compiles = any(step.method == UMAP for step in request.recipe.all_steps()) and len(corpus) > MOST_UNCOMPILED_ROWS
+    if found is None and compiles:
+        messages.notices([_COMPILING])
+    return found
