@@ -27,7 +27,8 @@ def words_in(term: str, vocabulary: pl.Series) -> tuple[str, ...] | None:
     for length in range(len(pieces), 0, -1):
         if (word := " ".join(pieces[:length])) in vocabulary:
             rest = words_in(" ".join(pieces[length:]), vocabulary) if length < len(pieces) else ()
-            return None if rest is None else (word, *rest)
+            if rest is not None:
+                return (word, *rest)
     return None
 
 

@@ -157,6 +157,6 @@ def _perplexity(key: str, tokens: Tokens, positions: Ints, k: float) -> None:
         f"{result.unseen_shares[-1]:.0%} of {HIGHEST_ORDER}-grams are new, so without smoothing it would be infinite."
     )
     messages.caption(
-        f"Learned from {counted(result.training_documents, 'document')}; tested on {result.held_out_documents:,} others. "
-        f"Words seen under twice count as one unknown word: {result.unknown_share:.0%} of the held-out words."
+        f"Learned from {counted(result.training_documents, 'document')}; tested on {result.held_out_documents:,} "
+        f"others. Words seen under twice count as one unknown word: {result.unknown_share:.0%} of the held-out words."
     )

@@ -34,10 +34,7 @@ def matrix_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     values = (window.sign() if binary else window)[:, columns].toarray()
     numbers = [f"{row:,}" for row in corpus.rows[start : start + DOCUMENTS_SHOWN]]
     names = terms.names.gather(columns).to_list()
-    if turned:
-        cell = grid(values.T, names, numbers, "Term \\ row")
-    else:
-        cell = grid(values, numbers, names, "Row")
+    cell = grid(values.T, names, numbers, "Term \\ row") if turned else grid(values, numbers, names, "Row")
     messages.caption(
         f"{len(numbers)} documents and the {len(names)} terms commonest in them. Click a cell to read its document."
     )

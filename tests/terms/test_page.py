@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.core import Corpus
+from textlab.ui.terms import subject
+from textlab.ui.terms.language_view import PARTS
+from textlab.ui.terms.views import VIEWS
+
+PETS = Corpus.from_texts(
+    ["The cat chased the cat.", "A cat and a dog", "The dog barks", "", "dog food"], ["a", "a", "b", "b", None]
+)
+
+
+def show(app, view, corpus=None, **settings):
+    named = {f"terms.{name.replace('_', '.')}": value for name, value in settings.items()}
+    return app.open("terms", corpus, {"terms.view": view, **named})
+
+
+def bars(app):
+    figure = json.loads(app.at.get("plotly_chart")[0].proto.spec)
+    return dict(zip(figure["layout"]["yaxis"]["ticktext"], figure["data"][0]["x"], strict=True))
+
+
+def every_view(app):
+    for view in VIEWS:
+        for part in PARTS if view == "Language model" else PARTS[:1]:
+            yield view, show(app, view, lm_part=part)
+
+
+def test_without_a_corpus_it_offers_the_sample(app):
+    assert "order" in bars(app.open("terms").click("Use the sample"))
+
+
+def test_every_view_draws_a_result(app):
+    app.workspace.load_corpus(tiny_corpus())
+    for view, shown in every_view(app):
+        assert not shown.problems, view
+        assert "Steps in effect" in shown.html, view
+
+
+@pytest.mark.parametrize("texts", [["word"], ["?!", ""]])
+def test_every_view_copes_with_next_to_no_text(app, texts):
+    app.workspace.load_corpus(Corpus.from_texts(texts))
+    for view, shown in every_view(app):
+        assert shown.problems or "Steps in effect" in shown.html, view
+
+
+def test_top_terms_by_class_length_and_limit(app):
+    assert bars(show(app, "Top terms", PETS)) == {"cat": 3, "dog": 3, "barks": 1, "chased": 1, "food": 1}
+    assert "3 times in 2 documents" in app.html
+    assert bars(show(app, "Top terms", **{"class": 1})) == {"barks": 1, "dog": 1}
+    assert bars(show(app, "Top terms", lengths_ngrams=[2, 2])) == {"dog barks": 1}
+    assert bars(show(app, "Top terms", lengths_ngrams=[1, 1], least=3, **{"class": -1})) == {"dog": 3}
+    assert "remove 4 rare and 0 common terms" in app.html
+    assert "They leave 1 document with no term" in app.html
+    assert "remove all 5 terms" in show(app, "Top terms", least=4).problems[0]
+
+
+def test_characters_have_a_concordance_too(app):
+    show(app, "Top terms", Corpus.from_texts(["Banana"]), unit="Characters")
+    assert bars(app)["ana"] == app.html.count("<mark>ana</mark>") == 2
+
+
+def test_too_many_ngrams_are_sampled_and_it_says_so(app, monkeypatch):
+    monkeypatch.setattr(subject, "MOST_NGRAMS", 300)
+    assert "random documents of 60" in show(app, "Top terms", tiny_corpus(), lengths_ngrams=[1, 2]).html
+
+
+def test_the_matrix_as_counts_or_binary_either_way_round(app):
+    assert show(app, "Matrix", PETS).at.dataframe[0].value.iloc[0].tolist() == ["1", 2, 0, 0, 1, 0]
+    assert [metric.value for metric in app.at.metric[:2]] == ["5 × 5", "68.0%"]
+    show(app, "Matrix", cells="Binary", layout="Term-document")
+    assert app.at.dataframe[0].value.iloc[0].tolist() == ["cat", 1, 1, 0, 0, 0]
+
+
+def test_the_formula_has_the_real_numbers(app):
+    show(app, "Weighting", PETS, tf="raw", idf="standard", norm="none", base="10", weighting_term="cat")
+    assert r"\log_{10} \frac{5}{2} = 0.3979" in app.at.latex[1].value
+    assert r"2 \times 0.3979 = \mathbf{0.7959}" in app.at.latex[2].value
+    assert r"\frac{2 \times 0 + 0.5}{2 \times 2 + 0.5}" in show(app, "Weighting", idf="smoothed").at.latex[1].value
+    assert "has no terms" in show(app, "Weighting", weighting_row=4).problems[0]
+
+
+def test_search_ranks_documents_and_names_unknown_words(app):
+    assert show(app, "Search", PETS, query="Cat zebra").at.dataframe[0].value["Row"].to_list() == [1, 2]
+    assert "Not among the corpus&#x27;s terms: “zebra”" in app.html
+    assert "only stop words" in show(app, "Search", query="the").problems[0]
+    assert "<mark>The dog</mark> barks" in show(app, "Search", query="THE DOG", ranking="exact").html
+
+
+def test_the_next_word_and_the_bigram_table(app):
+    show(app, "Language model", PETS, lm_phrase="The", lm_order=2, lm_smoothing="none")
+    assert bars(app) == pytest.approx({"cat": 2 / 3, "dog": 1 / 3})
+    show(app, "Language model", lm_part="Bigram table", lm_words="the cat")
+    assert app.at.dataframe[0].value.to_numpy().tolist() == [["the", 0, 2], ["cat", 0, 0]]
