@@ -26,7 +26,7 @@ def test_switching_previewing_and_exporting(tab, tmp_path):
     page.get_by_text("Export", exact=True).click()
     tab.settle().click("Text and tokens")
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV", exact=True).click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["row"], row["label"], row["tokens"]) for row in csv.DictReader(file)]
     assert rows[1:] == [("2", "b", "喜欢 北京"), ("3", "b", "dog bark")]

@@ -154,7 +154,7 @@ def _heads_one_column(column: pl.Series) -> bool:
     """Only a name such as "Q7", "open_end" or "Customer comment": any other cell may be a document."""
     cell = column[0].strip()
     if len(column) > 1 and (_QUESTION_NUMBER.match(cell) or re.fullmatch(r"[^\W_]+(_[^\W_]+)+", cell)):
-        return column[1:].str.contains(" |[^ -~]").any()
+        return names.names_a_role(cell) or column[1:].str.contains(" |[^ -~]").any()
     parts = names.words(cell)
     named = bool(parts) and names.is_exactly(parts[-1], names.TEXT) and len(parts) <= 2 and cell[-1].isalnum()
     return named and (names.is_known(cell) or column[1:].str.len_chars().gt(len(cell)).all()) and len(column) > 1
