@@ -16,7 +16,9 @@ def for_html(text: object) -> str:
 
 def for_chart(text: object) -> str:
     """For Plotly's hovers, legends, ticks and titles, which render some HTML. Never put it in a hovertemplate."""
-    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+    # Streamlit swaps "#000001" to "#000040" for its theme's colours anywhere in a figure, in an order number too.
+    escaped = html.escape(str(text), quote=False).replace("#0000", "&#35;0000")
+    return escaped.replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def for_hover(text: str, length: int = 200, width: int = 60) -> str:
