@@ -32,11 +32,10 @@ def fitted(recipe, corpus=None):
 def test_naive_bayes_is_explained_by_its_textbook_ratios():
     step = catalog.find("classify/naive-bayes").step(smoothing=1.0)
     corpus = Corpus.from_texts(["good good film", "bad film too", "bad bad bad"], ["pos", "neg", "neg"])
-    found = explain(
-        fitted(catalog.recipe_for(step, features=NGRAMS.chain(longest=1)), corpus), "Good, bad", "pos", "neg"
-    )
-    assert found.weights == approx([np.log((3 / 7) / (1 / 10)), 0, np.log((1 / 7) / (5 / 10))], abs=1e-5)
-    assert found.prior == approx(np.log(1 / 2))
+    model = fitted(catalog.recipe_for(step, features=NGRAMS.chain(longest=1)), corpus)
+    found, calibration = explain(model, "Good, bad", "pos", "neg"), model.estimator.scale_
+    assert found.weights / calibration == approx([np.log((3 / 7) / (1 / 10)), 0, np.log((1 / 7) / (5 / 10))], abs=1e-5)
+    assert found.prior / calibration == approx(np.log(1 / 2))
 
 
 @pytest.mark.parametrize("model", ["linear-svm", "nbsvm", "auto"])

@@ -31,7 +31,7 @@ RECIPES = {
     "linear-svm with a search": lambda: chain("classify/linear-svm").updated("linear-svm", search=True),
     "kim-cnn": lambda: chain("classify/kim-cnn").updated("kim-cnn", epochs=2, filters=4, dimensions=8),
     "auto": lambda: chain("classify/auto"),
-    "delta idf": lambda: chain("classify/linear-svm").updated("tfidf", idf="delta"),
+    "delta idf": lambda: chain("terms/delta-idf", "classify/linear-svm"),
     "chi-squared": lambda: chain("terms/chi2", "classify/linear-svm"),
     "characters": lambda: chain("terms/char-ngrams", "classify/naive-bayes"),
     "lsa": lambda: chain("reduce/lsa", "classify/logistic-regression"),

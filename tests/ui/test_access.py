@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from http.cookies import SimpleCookie
 
 import pytest
@@ -19,7 +20,8 @@ def visit(path="/", query="", secret=None):
 
     headers = [(b"cookie", f"{cookie_name()}={secret}".encode())] if secret else []
     scope = {"type": "http", "scheme": "http", "path": path, "query_string": query.encode(), "headers": headers}
-    asyncio.run(AccessMiddleware(HTMLResponse("page"))(scope, None, send))
+    with ThreadPoolExecutor(1) as thread:  # Playwright's event loop may be running in this one.
+        thread.submit(asyncio.run, AccessMiddleware(HTMLResponse("page"))(scope, None, send)).result()
     answer = Headers(raw=sent[0]["headers"])
     return answer, SimpleCookie(answer["set-cookie"])[cookie_name()]
 

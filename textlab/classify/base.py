@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from textlab.classify.calibration import best_scale
-from textlab.classify.inner_splits import InnerSplit, equal_rows, inner_splits
+from textlab.classify.inner_splits import InnerSplit, equal_rows, held_out_rows, inner_splits
 from textlab.classify.trials import Trial, accuracy_of, row_weights
 from textlab.core import Floats, InputError, Ints, Matrix
 from textlab.core.progress import collecting_notices, notice, report, span
@@ -83,7 +83,6 @@ class Classifier:
         if self.search:
             order = sorted(range(len(values)), key=lambda place: (values[place] is None, values[place]))
             self.trials_ = [Trial(titles[place], accuracies[place], float(place == best)) for place in order]
-            notice(f"The search inside the training rows chose {titles[best]}.")
         if self.calibrated:
             self.scale_ = best_scale(scores[best], truth, weights)
         return candidates[best]
@@ -94,7 +93,7 @@ class Classifier:
             with span(place / len(splits), (place + 1) / len(splits)):
                 report(0, "Fitting")
                 scorer = self.learn(rows[learned], codes[learned], row_weights(codes[learned], self.balance))
-            scores.append(scores_of(scorer, rows[held]))
+            scores.append(scores_of(scorer, held_out_rows(rows, (learned, held))))
         return np.vstack(scores)
 
 

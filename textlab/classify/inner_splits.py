@@ -1,9 +1,13 @@
 """Splits of the training rows, on which settings are chosen and confidence is calibrated."""
 
 import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
 
 from textlab.core import Ints, Matrix
 from textlab.evaluate.splits import stratified_folds
+from textlab.terms.counts import document_frequencies
 
 InnerSplit = tuple[Ints, Ints]
 """The rows to learn from, and the rows held out."""
@@ -32,6 +36,17 @@ def inner_splits(
         if sum(len(held) for _, held in splits) >= enough:
             break
     return splits
+
+
+def held_out_rows(rows: Matrix, split: InnerSplit) -> Matrix:
+    """As new documents would look: without the terms that no learned row has, and of length 1 again if they were."""
+    learned, held = split
+    if not sparse.issparse(rows):
+        return rows[held]
+    new = rows[held]
+    lengths = row_norms(new)
+    new.data *= (document_frequencies(rows[learned]) > 0)[new.indices]
+    return normalize(new) if np.allclose(lengths[lengths > 0], 1, atol=1e-3) else new
 
 
 def stratified_sample(codes: Ints, size: int, seed: int) -> Ints:

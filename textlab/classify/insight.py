@@ -8,7 +8,6 @@ import polars as pl
 from textlab.classify.linear import Linear, presence
 from textlab.classify.neighbours import Examples
 from textlab.classify.trees import Trees
-from textlab.classify.trials import Trial
 from textlab.core import Documents, Floats, Ints, Matrix, Model, Recipe
 from textlab.core.flow import Flow
 from textlab.core.model import FittedJoin, flow_through
@@ -37,7 +36,7 @@ class LinearForm:
     """`model.predict_proba(d)` is exactly softmax(Σ part.rows(d) @ part.weights.T + intercepts).
 
     Most models have one part. `auto` has one for each kind of feature that it kept: word terms
-    first, then perhaps the opening words, character n-grams and an encoder's vectors.
+    first, then perhaps character n-grams and an encoder's vectors.
     """
 
     parts: tuple[LinearPart, ...]
@@ -75,11 +74,6 @@ def neighbours_of(model: Model, documents: Documents | list[str], count: int) ->
     """For each document, the nearest rows as places among the model's training rows, and their cosines."""
     scorer = getattr(model.estimator, "scorer_", None)
     return scorer.nearest(model.last_input(documents), count) if isinstance(scorer, Examples) else None
-
-
-def trials_of(model: Model) -> list[Trial]:
-    """The recipes that `auto` tried, or the values that a search tried; otherwise none."""
-    return list(getattr(model.estimator, "trials_", []))
 
 
 def _without_joins(features: Model) -> list[Model]:

@@ -139,6 +139,12 @@ class Nbsvm(Classifier):
         return Linear.of(np.array(by_class), np.array(intercepts), self.binary)
 
 
+class WeightedNbsvm(Nbsvm):
+    """Reads term weights, where the paper reads only presence."""
+
+    binary = False
+
+
 def fitted_svm(rows: Matrix, codes: Any, weights: Floats, c: float, seed: int) -> LinearSVC:
     dual = True if sparse.issparse(rows) else "auto"
     tolerance = _TOLERANCE if sparse.issparse(rows) else 1e-3

@@ -1,5 +1,6 @@
 """The classifiers, in the order of the Train page's menu."""
 
+from textlab.classify.auto_methods import AUTO, AUTO_PRETRAINED
 from textlab.classify.linear_methods import (
     BERNOULLI_BAYES,
     COMPLEMENT_BAYES,
@@ -19,4 +20,4 @@ CLASSICAL = (
     *(DECISION_TREE, RANDOM_FOREST, BAGGING, ADABOOST, GRADIENT_BOOSTING),
 )
 
-METHODS = (*CLASSICAL, KIM_CNN)
+METHODS = (AUTO, AUTO_PRETRAINED, *CLASSICAL, KIM_CNN)

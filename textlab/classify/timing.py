@@ -5,7 +5,20 @@ from collections.abc import Callable
 from textlab.core import Corpus, Settings
 
 KERNEL_MOST_ROWS = 12_000
+_MOST_CHARACTER_WORK = 100e6
 Estimate = Callable[[Corpus, Settings], float]
+
+
+def affords_characters(characters: int, classes: int) -> bool:
+    """Whether Auto can count character n-grams, and fit each class on them, in about a minute."""
+    return characters * (10 + (classes if classes > 2 else 1)) <= _MOST_CHARACTER_WORK
+
+
+def auto(corpus: Corpus, settings: Settings) -> float:
+    fits = 1 + min(5, 1 + 10_000 // max(len(corpus), 1))
+    if affords_characters(round(0.8 * corpus.characters), len(corpus.labels.classes)):
+        return corpus.characters * (4 + fits * _fits(corpus)) / 4e6
+    return 10 * linear(1)(corpus, settings)
 
 
 def linear(effort: float) -> Estimate:

@@ -2,8 +2,10 @@
 
 import argparse
 import math
+from dataclasses import asdict
 from typing import Any
 
+from textlab.classify.trials import choice_in_words
 from textlab.cli import output
 from textlab.cli.modelling import add_model_options, model_recipe
 from textlab.cli.reading import corpus_from
@@ -44,6 +46,7 @@ def _evaluate(arguments: argparse.Namespace) -> None:
         output.print_json(report)
     else:
         _print(report)
+        output.print_notices([choice_in_words(run.trials)] if run.trials else [])
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -95,6 +98,7 @@ def _report(run: Evaluation, beta: float) -> dict[str, Any]:
             "classes": run.truth.classes,
             "counts": confusion_matrix(run.truth.codes, run.predicted, len(run.truth.classes)).tolist(),
         },
+        "trials": [asdict(trial) for trial in run.trials],
         "seconds": run.seconds,
         "train_seconds": run.train_seconds,
         "predict_seconds": run.predict_seconds,

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from textlab.classify.trials import choice_in_words, trials_of
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from, options_from
 from textlab.cli.recipes import add_recipe_options, recipe_from
@@ -12,7 +13,7 @@ from textlab.workspace.files import replacing
 from textlab.workspace.model_file import read_model_file, train_final_model
 from textlab.workspace.predictions import label_corpus, read_for_labelling
 
-DEFAULT_MODEL = "linear-svm"
+DEFAULT_MODEL = "auto"
 
 
 def add_commands(commands: output.Commands) -> None:
@@ -46,7 +47,8 @@ def _train(arguments: argparse.Namespace) -> None:
         saved = train_final_model(corpus, recipe)
     with replacing(arguments.output) as file:
         file.write(saved.to_bytes())
-    output.print_notices([*corpus.notices, *saved.notices])
+    trials = trials_of(saved.model)
+    output.print_notices([*corpus.notices, *saved.notices, *([choice_in_words(trials)] if trials else [])])
     print(f"Trained {recipe.method.title} on {saved.training_rows:,} rows and saved it as {arguments.output}.")
 
 

@@ -64,6 +64,8 @@ def take_rows(value: Any, positions: Ints) -> Any:
 def side_by_side(matrices: Sequence[Matrix]) -> Matrix:
     from scipy import sparse
 
+    if len(matrices) == 1:
+        return matrices[0]
     if any(sparse.issparse(matrix) for matrix in matrices):
         return sparse.hstack([sparse.csr_matrix(matrix) for matrix in matrices], format="csr", dtype=np.float32)
     return np.hstack(matrices)

@@ -1,7 +1,7 @@
 """One setting of a method: its default, bounds and help, from which forms and `--set` derive."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from textlab.core.errors import InputError, unknown_choice
@@ -13,8 +13,11 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "
 @dataclass(frozen=True)
 class Param:
     name: str
-    default: bool | int | float | str | tuple[str, ...] | None
-    """Its type is the setting's type. None is a number that the method works out itself."""
+    default: bool | int | float | str | tuple[str, ...] | None = field(compare=False)
+    """Its type is the setting's type. None is a number that the method works out itself.
+
+    With another default it is still the same setting, and pages know it as such.
+    """
     title: str
     help: str
     _: KW_ONLY

@@ -6,6 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
+from textlab.classify.trials import Trial, trials_of
 from textlab.core import Corpus, Floats, InputError, Ints, Labels, Mask, Model, Recipe, Result, fit
 from textlab.core.digest import digest
 from textlab.core.progress import collecting_notices, notice, report, span
@@ -39,6 +40,8 @@ class Evaluation(Result):
     """False if some cached work came from another process, at a cost that is not known."""
     curves: dict[str, list[float]] = field(default_factory=dict)
     """A network's loss and accuracy by epoch, in the first fold."""
+    trials: tuple[Trial, ...] = ()
+    """What Auto or a search tried inside the training rows, in the first fold."""
     models: tuple[Model, ...] = ()
     """One a fold. The workspace keeps them apart, as they are large."""
 
@@ -117,6 +120,7 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         predict_seconds=clock.seconds["predict"] + clock.unlearned_seconds * len(positions) / len(corpus),
         fully_timed=clock.knows_all,
         curves=getattr(models[0].estimator, "curves_", {}),
+        trials=trials_of(models[0]),
         models=tuple(models),
     )
 
