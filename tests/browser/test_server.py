@@ -25,7 +25,7 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
     with Server(tmp_path) as server:
         owner = Tab(browser, server).open("train", owner=True)
         assert owner.page.url == f"{server.url}/train"
-        owner.click("Use the sample").select("Model", "Naive Bayes").click("Train")
+        owner.click("Use the sample").select("Model", "Rocchio").click("Train")
         accuracy = owner.page.get_by_test_id("stMetricValue").first.inner_text()
         assert "No corpus yet" in Tab(browser, server).open("train").text
 
@@ -39,7 +39,7 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
     with Server(tmp_path, STREAMLIT_RUN, cwd=tmp_path) as server:
         owner = Tab(browser, server).open("train", owner=True)
         assert owner.page.get_by_test_id("stMetricValue").first.inner_text() == accuracy
-        assert "Naive Bayes" in owner.text and "other settings" not in owner.text
+        assert "Rocchio" in owner.text and "other settings" not in owner.text
         owner.select("Model", "Kim's CNN").click("Train", jobs=False)
         owner.page.get_by_text("Epoch").first.wait_for()
         family = family_of(server)

@@ -55,7 +55,8 @@ def test_characters_and_words_both_find_their_places(sample, preparation):
     model = fitted(catalog.recipe_for(catalog.find("classify/naive-bayes").step(), features=features), corpus)
     for text in corpus.texts[:3]:
         found = explain(model, text, *model.classes[:2])
-        assert len(found.spans) > 2 and found.weights.any() and found.elsewhere == approx(0, abs=1e-3)
+        # In Chinese the space around a text is a term of its own, which belongs to no word.
+        assert len(found.spans) > 2 and abs(found.elsewhere) < 0.02 * np.abs(found.weights).sum()
 
 
 def test_other_models_are_explained_by_taking_words_out(recipe):

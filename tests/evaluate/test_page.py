@@ -6,10 +6,12 @@ from textlab.evaluate.splits import Split
 from textlab.jobs.runs import run_task
 from textlab.ui.evaluate.page import VIEWS
 
+THREE_FOLDS = Split("folds", folds=3)
+
 
 @pytest.fixture
 def train(app, recipe):
-    def keep(corpus, model="naive-bayes", split=Split("folds", folds=3)):
+    def keep(corpus, model="naive-bayes", split=THREE_FOLDS):
         task = run_task(corpus, recipe(model), split)
         task.shelf_in(app.workspace).put(task.key, task.before_keeping(app.workspace, evaluate(*task.arguments)))
         return task.key
@@ -23,3 +25,29 @@ def test_every_view_works_on_twelve_rows(app, train):
     for view in VIEWS:
         assert not app.open("evaluate", corpus, {"evaluate.view": view}).problems, view
     assert "Baseline: always" in app.html and "intervals are rough" in app.html
+
+
+def test_the_threshold_moves_the_scores_together(app, train, sample):
+    train(sample)
+    settings = {"evaluate.view": "Threshold", "evaluate.threshold": 0.0}
+    shown = {metric.label: metric.value for metric in app.open("evaluate", sample, settings).at.metric}
+    assert (shown["Recall"], shown["Specificity"], shown["MCC"]) == ("100.0%", "0.0%", "0.000")
+    app.at.slider(key="evaluate.threshold").set_value(0.5)
+    assert float({metric.label: metric.value for metric in app.run().at.metric}["MCC"]) > 0.6
+
+
+def test_only_runs_on_one_split_share_a_leaderboard(app, train):
+    corpus = tiny_corpus()
+    train(corpus, "rocchio", Split("holdout"))
+    train(corpus), train(corpus, "linear-svm")
+    board = app.open("evaluate", corpus).html
+    assert "Linear SVM" in board and "naive Bayes" in board and "Rocchio" not in board
+    assert ">Tie<" in board and ">Behind<" in board
+
+
+@pytest.mark.parametrize(("model", "expected"), [("decision-tree", "An estimate"), ("knn", "nearest neighbours among")])
+def test_other_models_explain_themselves(app, train, sample, model, expected):
+    train(sample, model)
+    assert expected in app.open("evaluate", sample, {"evaluate.view": "Mistakes and why"}).html
+    assert not app.open("evaluate", settings={"evaluate.view": "What it learned"}).problems
+    assert app.at.get("plotly_chart")

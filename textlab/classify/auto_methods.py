@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from textlab.classify import timing
 from textlab.classify.params import BALANCE
-from textlab.core import Corpus, Kind, Method, Settings, Stage
+from textlab.core import Kind, Method, Stage
 from textlab.embeddings import costs
 from textlab.embeddings.encoder_store import STRONG_ENGLISH
 from textlab.embeddings.methods import ENCODER
@@ -28,10 +28,6 @@ AUTO = Method(
 )
 
 
-def _with_encoding(corpus: Corpus, settings: Settings) -> float:
-    return 2 * timing.auto(corpus, settings) + costs.encoder(corpus, settings)
-
-
 AUTO_PRETRAINED = replace(
     AUTO,
     id="auto-pretrained",
@@ -41,5 +37,6 @@ AUTO_PRETRAINED = replace(
     limits="Needs a download, and is slow: a saved model needs the same encoder to predict.",
     params=(replace(ENCODER_NAME, default=STRONG_ENGLISH), BALANCE),
     unsuitable=ENCODER.unsuitable,
-    seconds=_with_encoding,
+    seconds=lambda corpus, settings: 2 * timing.auto(corpus, settings),
+    seconds_once=costs.encoder,
 )

@@ -73,6 +73,8 @@ class Method:
     """Why it cannot run on a corpus, as a sentence with the next step."""
     seconds: Callable[[Corpus, Settings], float] | None = None
     """A rough running time on two cores, for a method that can be slow."""
+    seconds_once: Callable[[Corpus, Settings], float] | None = None
+    """More, for work inside it that every fold shares."""
 
     @property
     def name(self) -> str:

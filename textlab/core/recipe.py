@@ -75,8 +75,14 @@ class Recipe:
         if reason := self.unsuitable_for(corpus):
             raise InputError(reason)
 
-    def estimated_seconds(self, corpus: Corpus) -> float:
-        return sum(step.method.seconds(corpus, step.settings) for step in self.all_steps() if step.method.seconds)
+    def estimated_seconds(self, corpus: Corpus, fits: int = 1) -> float:
+        """However often it is fitted, a step that learns nothing runs once."""
+        return sum(
+            step.method.seconds(corpus, step.settings) * (fits if step.method.learns else 1)
+            + (step.method.seconds_once(corpus, step.settings) if step.method.seconds_once else 0)
+            for step in self.all_steps()
+            if step.method.seconds
+        )
 
     def describe(self) -> str:
         return " → ".join(step.describe() for step in self.steps)

@@ -55,6 +55,10 @@ class Evaluation(Result):
         return digest(self.truth.digest, self.probabilities, self.units)
 
     @property
+    def accuracy(self) -> float:
+        return float((self.predicted == self.truth.codes).mean())
+
+    @property
     def fold_count(self) -> int:
         return int(self.fold_numbers.max()) + 1
 

@@ -38,6 +38,11 @@ class Split:
     def by_group(self) -> bool:
         return self.kind == "folds" and bool(self.column)
 
+    @property
+    def fits(self) -> int:
+        """How many times a model is trained."""
+        return self.folds if self.kind == "folds" else 1
+
     def describe(self) -> str:
         return {
             "holdout": f"a {self.test_share:.0%} hold-out",

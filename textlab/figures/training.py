@@ -1,8 +1,38 @@
-"""A network's progress, epoch by epoch."""
+"""Training as it goes: a network's epochs, and the models of a comparison."""
 
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 import plotly.graph_objects as go
 
-from textlab.figures.theme import themed
+from textlab.figures.theme import ACCENT, MUTED, themed
+
+
+def model_accuracies(
+    accuracies: Mapping[str, float], intervals: Sequence[tuple[float, float]] = (), leading: Sequence[bool] = ()
+) -> go.Figure:
+    values, names = np.array(list(accuracies.values())), list(accuracies)
+    ends = np.array(intervals) if intervals else np.column_stack([values, values])
+    low, high = np.where(np.isnan(ends), values[:, None], ends).T
+    bars = go.Bar(
+        x=values,
+        y=names,
+        orientation="h",
+        marker={"color": [ACCENT if leads else MUTED for leads in leading] or MUTED, "opacity": 0.8},
+        error_x={"array": high - values, "arrayminus": values - low, "thickness": 1.2, "visible": bool(intervals)},
+        hoverinfo="skip",
+    )
+    written = [f"  {value:.1%}" for value in values]
+    labels = go.Scatter(
+        x=high, y=names, text=written, mode="text", textposition="middle right", hoverinfo="skip", cliponaxis=False
+    )
+    return themed(
+        go.Figure([bars, labels]),
+        40 + 28 * len(names),
+        xaxis={"tickformat": ".0%", "range": [0, 1.1], "tickvals": np.linspace(0, 1, 6)},
+        yaxis={"autorange": "reversed", "showgrid": False},
+        showlegend=False,
+    )
 
 
 def loss_curves(curves: dict[str, list[float]]) -> go.Figure:

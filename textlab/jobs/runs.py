@@ -1,9 +1,12 @@
 """Training runs as tasks, and finding them again."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 
 from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest, digest_texts
+from textlab.evaluate.comparison import compare
 from textlab.evaluate.evaluation import Evaluation, evaluate, refit_folds
 from textlab.evaluate.learning_curve import learning_curve
 from textlab.evaluate.metrics import scores
@@ -13,20 +16,39 @@ from textlab.workspace.model_file import SavedModel, train_final_model
 from textlab.workspace.workspace import Workspace
 
 RUNS_SHELF = "runs"
+COMPARISONS_SHELF = "comparisons"
 FOLD_MODELS_SHELF = "fold-models"
 LEARNING_CURVES_SHELF = "learning-curves"
 OVERVIEWS_SHELF = "model-overviews"
 
 
 def run_task(corpus: Corpus, recipe: Recipe, split: Split) -> Task:
-    key = run_key(corpus, recipe, split)
+    key, title = run_key(corpus, recipe, split), f"Training {recipe.method.title}"
+    aside = partial(_set_models_aside, key)
+    return Task(title, RUNS_SHELF, key, evaluate, (corpus, recipe, split), saved=True, before_keeping=aside)
 
-    def set_models_aside(workspace: Workspace, evaluation: Evaluation) -> Evaluation:
-        workspace.cached(FOLD_MODELS_SHELF).put(key, evaluation.models)
-        return replace(evaluation, models=())
 
-    title = f"Training {recipe.method.title}"
-    return Task(title, RUNS_SHELF, key, evaluate, (corpus, recipe, split), saved=True, before_keeping=set_models_aside)
+def comparison_task(workspace: Workspace, corpus: Corpus, recipes: Mapping[str, Recipe], split: Split) -> Task:
+    """Makes those of the runs that the workspace lacks. Its result says, by key, why a recipe gave no run."""
+    key, runs = digest(list(recipes)), workspace.saved(RUNS_SHELF)
+    missing = {name: recipe for name, recipe in recipes.items() if name not in runs}
+    earlier = workspace.cached(COMPARISONS_SHELF)
+    if missing.keys() - (earlier.get(key) or {}).keys():
+        earlier.remove(key)  # Some of its runs have been removed since.
+    return Task("Comparing models", COMPARISONS_SHELF, key, compare, (corpus, missing, split), before_keeping=_keep_all)
+
+
+def _keep_all(workspace: Workspace, outcomes: Mapping[str, Evaluation | str]) -> dict[str, str]:
+    runs = {key: run for key, run in outcomes.items() if isinstance(run, Evaluation)}
+    # The best goes last, since pages open on the newest run.
+    for key in sorted(runs, key=lambda key: runs[key].accuracy):
+        workspace.saved(RUNS_SHELF).put(key, _set_models_aside(key, workspace, runs[key]))
+    return {key: problem for key, problem in outcomes.items() if isinstance(problem, str)}
+
+
+def _set_models_aside(key: str, workspace: Workspace, evaluation: Evaluation) -> Evaluation:
+    workspace.cached(FOLD_MODELS_SHELF).put(key, evaluation.models)
+    return replace(evaluation, models=())
 
 
 def run_key(corpus: Corpus, recipe: Recipe, split: Split) -> str:

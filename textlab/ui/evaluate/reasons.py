@@ -17,6 +17,7 @@ from textlab.jobs.task import Supply, Task
 from textlab.ui import jobs, layout, messages, session
 from textlab.ui.documents import document, document_list, marked_text
 from textlab.ui.evaluate.subject import Subject
+from textlab.ui.evaluate.wording import written_probability
 
 _SHELF = "explanations"
 _SHORT_CALL_SECONDS = 2
@@ -51,9 +52,8 @@ def reasons(subject: Subject, place: int) -> None:
         document(subject.corpus, position)
         return
     text = subject.corpus.texts[position]
-    messages.heading(
-        f"Why “{names[0]}” ({probabilities[predicted]:.0%}) and not “{names[1]}” ({probabilities[rival]:.0%})"
-    )
+    sure, unsure = (written_probability(probabilities[code]) for code in (predicted, rival))
+    messages.heading(f"Why “{names[0]}” ({sure}) and not “{names[1]}” ({unsure})")
     left, right = st.columns([1.7, 1], gap="medium")
     with left:
         cut = f" · the first {EXPLAINED_CHARACTERS:,} characters" * (len(text) > EXPLAINED_CHARACTERS)

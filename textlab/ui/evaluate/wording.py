@@ -34,6 +34,11 @@ def written(score: str, value: float) -> str:
     return "–" if math.isnan(value) else format(value, pattern(score)).replace("-", "−")
 
 
+def written_probability(value: float) -> str:
+    """Never rounded to certainty."""
+    return "over 99%" if value > 0.99 else "under 1%" if value < 0.01 else f"{value:.0%}"
+
+
 def written_interval(score: str, interval: tuple[float, float]) -> str:
     return (
         "" if math.isnan(interval[0]) else f"{written(score, interval[0]).rstrip('%')} to {written(score, interval[1])}"

@@ -13,6 +13,7 @@ from textlab.corpus.reading import InputFile, ReadOptions
 from textlab.figures.predictions import class_shares
 from textlab.jobs.task import Task
 from textlab.ui import controls, jobs, layout, messages, session
+from textlab.ui.evaluate.wording import written_probability
 from textlab.ui.predict.model_choice import ModelInUse
 from textlab.workspace.predictions import label_corpus, read_for_labelling
 from textlab.workspace.tables import fits_excel
@@ -33,7 +34,7 @@ def typed_text(in_use: ModelInUse) -> None:
         key = digest("typed", in_use.key, text)
         probabilities = memo(key, lambda: board.call(Model.predict_proba, in_use.supply, [text]))[0]
     with st.container(border=True, key="typed-prediction"):
-        messages.heading(f"{classes[probabilities.argmax()]} · {probabilities.max():.0%} confidence")
+        messages.heading(f"{classes[probabilities.argmax()]} · {written_probability(probabilities.max())} confidence")
         figure = class_shares(classes, probabilities, _palette(classes), most=5)
         layout.chart(figure, "typed-probabilities", "The likeliest classes", displayModeBar=False)
 

@@ -36,7 +36,7 @@ def model_choice() -> ModelInUse | None:
     corpus = workspace.corpus
     runs = _current_runs(corpus) if corpus else {}
     files = workspace.settings.get("predict.files", {})
-    titles = {key: f"{run.recipe.method.title} · {_accuracy(run):.1%}" for key, run in runs.items()}
+    titles = {key: f"{run.recipe.method.title} · {run.accuracy:.1%}" for key, run in runs.items()}
     titles = _numbered(titles | {key: f"File: {name}" for key, name in files.items()})
     chosen = None
     if titles:
@@ -60,10 +60,6 @@ def _current_runs(corpus: Corpus) -> dict[str, Evaluation]:
     return {key: run for key, run in runs if run.label_digest == corpus.labels.digest}
 
 
-def _accuracy(run: Evaluation) -> float:
-    return float((run.predicted == run.truth.codes).mean())
-
-
 def _numbered(titles: dict[str, str]) -> dict[str, str]:
     """A selectbox tells its choices apart by their text."""
     seen: Counter[str] = Counter()
@@ -76,7 +72,7 @@ def _numbered(titles: dict[str, str]) -> dict[str, str]:
 
 def _refitted(corpus: Corpus, key: str, run: Evaluation) -> SavedModel | None:
     task = Task("Refitting on every labelled row", _REFITTED_SHELF, key, refit, (corpus, run), saved=True)
-    one_fit = run.train_seconds / (run.fold_numbers.max() + 1)
+    one_fit = run.train_seconds / run.fold_count
     if one_fit < _REFIT_UNASKED_SECONDS:
         return jobs.obtain(task)
     if (saved := jobs.obtain(task, button="Prepare this model")) is None:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus, Recipe
@@ -11,13 +12,7 @@ from textlab.evaluate.splits import Split
 from textlab.figures.training import loss_curves
 from textlab.jobs.runs import RUNS_SHELF, run_task, runs_of
 from textlab.ui import jobs, layout, messages, navigation, session
-
-_HEADLINE = {
-    "accuracy": ("Accuracy", "{:.1%}", "The share of test rows given their right label."),
-    "macro_f1": ("Macro F1", "{:.1%}", "Precision and recall in one figure, with every class counting equally."),
-    "mcc": ("MCC", "{:.3f}", "Agreement with the labels: 1 is perfect and 0 is chance, whatever the class sizes."),
-    "auc": ("AUC", "{:.3f}", "How often a row of a class is ranked above a row of another: 0.5 is chance."),
-}
+from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
 
 
 def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
@@ -32,7 +27,7 @@ def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
     if evaluation:
         _result(evaluation)
     elif not running:
-        seconds = recipe.estimated_seconds(corpus) * (split.folds if split.kind == "folds" else 1)
+        seconds = recipe.estimated_seconds(corpus, split.fits)
         messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
         if earlier := list(runs_of(session.workspace(), corpus).values()):
             layout.other_settings_warning()
@@ -45,14 +40,31 @@ def _result(evaluation: Evaluation) -> None:
         tested = f"Tested on {len(evaluation.positions):,} rows by {evaluation.split.describe()}"
         messages.caption(f"{tested}, in {evaluation.seconds:.1f} s.")
         found = scores(evaluation)
-        for column, (name, (title, pattern, meaning)) in zip(st.columns(4), _HEADLINE.items(), strict=True):
-            column.metric(title, pattern.format(found[name]), help=meaning)
+        for column, name in zip(st.columns(len(RANKED_BY)), RANKED_BY, strict=True):
+            column.metric(TITLES[name], written(name, found[name]), help=MEANINGS[name])
         if evaluation.curves:
             layout.chart(loss_curves(evaluation.curves), "train-curves", "Loss and accuracy by epoch")
+        if evaluation.trials:
+            _trials(evaluation)
         messages.notices(evaluation.notices)
         with st.container(horizontal=True):
             navigation.link("evaluate", "See where it goes wrong")
             navigation.link("predict", "Label new texts")
+
+
+def _trials(evaluation: Evaluation) -> None:
+    first = f" of the first of the {evaluation.fold_count} folds" * (evaluation.fold_count > 1)
+    messages.caption(f"What it tried on parts of the training rows{first}, and the say that each has in the model:")
+    rows = [(trial.title, 100 * trial.accuracy, 100 * trial.share) for trial in evaluation.trials]
+    st.dataframe(
+        pl.DataFrame(rows, ["Tried", "Accuracy there", "Say"], orient="row"),
+        hide_index=True,
+        column_config={
+            "Tried": st.column_config.TextColumn(width=380),
+            "Accuracy there": st.column_config.NumberColumn(format="%.1f%%", help="No test row is among these."),
+            "Say": st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100, color="primary"),
+        },
+    )
 
 
 def _live_curves(live: dict[str, Any]) -> None:

@@ -1,0 +1,139 @@
+"""Classifiers at their defaults, beside scikit-learn's default TF-IDF and LinearSVC on the same rows.
+
+Run as `python -m benchmarks.classifiers PART [CORPUS ...]`, with TEXTLAB_CORPORA set. The parts are
+auto, auto-pretrained, survey, cnn and shuffled.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from textlab import catalog
+from textlab.core import Corpus, Labels, Mask, Stage, cache
+from textlab.corpus.reading import read_path
+from textlab.evaluate.curves import calibration
+from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.metrics import scores
+from textlab.evaluate.splits import Split
+
+AUTO_TARGETS = {
+    "mr": 79.4,
+    "trec6": 90.5,
+    "20ng": 86.7,
+    "banking77": 91.0,
+    "nsmc": 87.5,
+    "thucnews_titles": 90.3,
+    "chnsenticorp": 93.0,
+    "ag_news_partial": None,
+    "bbc": None,
+    "movie_reviews": None,
+}
+PRETRAINED_TARGETS = {"mr": 81.5, "trec6": 94.0, "banking77": 93.5}
+SURVEY: list[tuple[str, dict[str, object], int | None]] = [
+    ("linear-svm", {}, 85),
+    ("naive-bayes", {}, 77),
+    ("random-forest", {}, 76),
+    ("gradient-boosting", {}, 75),
+    ("rocchio", {}, 69),
+    ("bagging", {"base": "neighbours"}, 67),
+    ("knn", {}, 66),
+    ("decision-tree", {}, 55),
+    *((name, {}, None) for name in ("logistic-regression", "nbsvm", "complement-nb", "bernoulli-nb", "kernel-svm")),
+    ("adaboost", {}, None),
+    ("bagging", {}, None),
+]
+SCORED_WITHOUT_OVERLAP = ("chnsenticorp",)
+
+
+def read(name: str) -> tuple[Corpus, Split]:
+    """With its published split, or else 10 folds."""
+    corpus = read_path(Path(os.environ["TEXTLAB_CORPORA"]) / f"{name}.csv.gz")
+    return corpus, Split("column", column="split") if "split" in corpus.table.columns else Split("folds", folds=10)
+
+
+def ours(corpus: Corpus, split: Split, model: str, seed: int = 0, **settings: object) -> Evaluation:
+    """From raw text and an empty cache."""
+    cache.clear()
+    return evaluate(corpus, catalog.recipe_for(catalog.get(Stage.CLASSIFY, model).step(**settings), seed=seed), split)
+
+
+def scikit_learn(corpus: Corpus, split: Split) -> tuple[Mask, float]:
+    """Whether each test row is right, in the order of the corpus, and the seconds taken."""
+    texts, codes, folds = np.array(corpus.texts.to_list(), object), corpus.labels.codes, split.make_folds(corpus)
+    predicted, started = np.full(len(corpus), -1), perf_counter()
+    for fold in folds:
+        pipeline = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(texts[fold.train], codes[fold.train])
+        predicted[fold.test] = pipeline.predict(texts[fold.test])
+    return np.asarray(predicted == codes)[predicted >= 0], perf_counter() - started
+
+
+def row(*cells: object) -> None:
+    written = ("" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(written), "|", flush=True)
+
+
+def heading(*titles: str) -> None:
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
+def against_defaults(model: str, targets: dict[str, float | None] | dict[str, float], names: Sequence[str]) -> None:
+    heading("Corpus", "scikit-learn", "Target", f"`{model}`", "Calibration error", "Seconds", "scikit-learn's seconds")
+    for name in names or targets:
+        corpus, split = read(name)
+        theirs, their_seconds = scikit_learn(corpus, split)
+        run = ours(corpus, split, model)
+        scored = ~run.overlap if name in SCORED_WITHOUT_OVERLAP else np.ones(len(theirs), bool)
+        right = (run.predicted == run.truth.codes)[scored]
+        error = calibration(right, run.probabilities.max(axis=1)[scored]).error
+        accuracies = 100 * theirs[scored].mean(), targets.get(name), 100 * right.mean()
+        row(f"`{name}`", *accuracies, 100 * error, run.seconds, their_seconds)
+
+
+def survey(models: Sequence[str]) -> None:
+    corpus, split = read("20ng")
+    heading("Model", "Survey", "TextLab", "Seconds")
+    theirs, seconds = scikit_learn(corpus, split)
+    row("scikit-learn's defaults", None, 100 * theirs.mean(), seconds)
+    for model, settings, published in SURVEY:
+        if model in models or not models:
+            run = ours(corpus, split, model, 0, **settings)
+            row(run.recipe.steps[-1].describe(), published, 100 * scores(run)["accuracy"], run.seconds)
+
+
+def cnn(_: Sequence[str]) -> None:
+    corpus, split = read("trec6")
+    heading("Model", "Seed", "Accuracy", "Seconds")
+    for model, seed in (("linear-svm", 0), ("kim-cnn", 0), ("kim-cnn", 1), ("kim-cnn", 2)):
+        run = ours(corpus, split, model, seed)
+        row(f"`{model}`", seed, 100 * scores(run)["accuracy"], run.seconds)
+
+
+def shuffled(models: Sequence[str]) -> None:
+    corpus, split = read("mr")[0], Split("folds")
+    codes = np.random.default_rng(0).permutation(corpus.labels.codes)
+    scrambled = replace(corpus, labels=Labels(codes, corpus.labels.classes))
+    heading("Model", "MCC", "MCC with shuffled labels")
+    for model in models or ("linear-svm", "auto"):
+        row(f"`{model}`", *(f"{scores(ours(each, split, model))['mcc']:.3f}" for each in (corpus, scrambled)))
+
+
+PARTS: dict[str, Callable[[Sequence[str]], None]] = {
+    "auto": lambda names: against_defaults("auto", AUTO_TARGETS, names),
+    "auto-pretrained": lambda names: against_defaults("auto-pretrained", PRETRAINED_TARGETS, names),
+    "survey": survey,
+    "cnn": cnn,
+    "shuffled": shuffled,
+}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:2] or PARTS:
+        PARTS[part](sys.argv[2:])
