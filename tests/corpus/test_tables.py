@@ -177,6 +177,26 @@ def test_labels_that_pandas_made_floats_are_whole_numbers(read):
     assert read("text,label\nSo good,1.0\nSo bad,0.0\nFine,1\n").labels.classes == ("0", "1")
 
 
+@pytest.mark.parametrize("odd", ["late.", "ｌａｔｅ"])
+def test_of_equally_common_spellings_the_plain_one_names_the_class(odd, read):
+    assert read(f"text,label\nWhere is it,{odd}\nStill waiting,late\n").labels.classes == ("late",)
+
+
+def test_spaces_at_the_end_of_a_line_are_no_part_of_its_text(read):
+    assert read("Where is it \r\nStill waiting\u00a0\n", "notes.txt").texts.to_list() == [
+        "Where is it",
+        "Still waiting",
+    ]
+
+
+def test_a_surveys_three_header_rows_are_no_documents(read, pairs):
+    ids = ",".join(f'"{{""ImportId"":""{name}""}}"' for name in ("startDate", "QID1", "QID2"))
+    answers = "2026-01-05,The parcel came late,No\n2026-01-06,All was fine thanks,Yes\n2026-01-07,Wrong size again,No\n"
+    corpus = read(f"StartDate,Q1,Q2\nStart Date,What happened?,Would you return?\n{ids}\n{answers}")
+    assert pairs(corpus) == [("The parcel came late", "No"), ("All was fine thanks", "Yes"), ("Wrong size again", "No")]
+    assert "describe the survey" in corpus.notices[0]
+
+
 def test_columns_of_one_name_are_both_kept(read):
     assert read("text,Text,label\nWhere is it,x,a\n").table.columns == ["text", "Text 2", "label"]
 

@@ -12,6 +12,7 @@ from textlab.terms.concordance import (
     Line,
     character_lines,
     column_occurrences,
+    marked_pieces,
     occurrences,
     page_of,
     word_lines,
@@ -77,6 +78,11 @@ def test_lines_show_the_text_as_written(tokenised, text, preparation, term, matc
 def test_a_line_has_the_text_on_both_sides():
     lines = word_lines(pl.Series(["a cat, one cat ran"]), m.DEFAULT_PREPARATION, ("cat",), [range(1, 2)])
     assert lines == [Line("a cat, one ", "cat", " ran")]
+
+
+def test_a_match_is_marked_as_it_was_written():
+    pieces = marked_pieces(pl.Series(["Parcels were lost, a parcel"]), STEMMED, ["parcel", "parcel lost", "zebra"])
+    assert pieces == [("Parcels were lost", True), (", a ", False), ("parcel", True)]
 
 
 def test_a_phrase_never_spans_two_documents(tokenised):

@@ -51,8 +51,8 @@ def test_top_terms_by_class_length_and_limit(app):
     assert bars(show(app, "Top terms", PETS)) == {"cat": 3, "dog": 3, "barks": 1, "chased": 1, "food": 1}
     assert "3 times in 2 documents" in app.html
     assert bars(show(app, "Top terms", **{"class": 1})) == {"barks": 1, "dog": 1}
-    assert bars(show(app, "Top terms", lengths_ngrams=[2, 2])) == {"dog barks": 1}
-    assert bars(show(app, "Top terms", lengths_ngrams=[1, 1], least=3, **{"class": -1})) == {"dog": 3}
+    assert bars(show(app, "Top terms", lengths_ngrams="2")) == {"dog barks": 1}
+    assert bars(show(app, "Top terms", lengths_ngrams="1", least=3, **{"class": -1})) == {"dog": 3}
     assert "remove 4 rare and 0 common terms" in app.html
     assert "They leave 1 document with no term" in app.html
     assert "remove all 5 terms" in show(app, "Top terms", least=4).problems[0]
@@ -65,7 +65,7 @@ def test_characters_have_a_concordance_too(app):
 
 def test_too_many_ngrams_are_sampled_and_it_says_so(app, monkeypatch):
     monkeypatch.setattr(subject, "MOST_NGRAMS", 300)
-    assert "random documents of 60" in show(app, "Top terms", tiny_corpus(), lengths_ngrams=[1, 2]).html
+    assert "random documents of 60" in show(app, "Top terms", tiny_corpus(), lengths_ngrams="1 to 2").html
 
 
 def test_the_matrix_as_counts_or_binary_either_way_round(app):
@@ -85,6 +85,7 @@ def test_the_formula_has_the_real_numbers(app):
 
 def test_search_ranks_documents_and_names_unknown_words(app):
     assert show(app, "Search", PETS, query="Cat zebra").at.dataframe[0].value["Row"].to_list() == [1, 2]
+    assert app.html.count(">cat</mark>") == 2
     assert "Not among the corpus&#x27;s terms: “zebra”" in app.html
     assert "only stop words" in show(app, "Search", query="the").problems[0]
     assert "<mark>The dog</mark> barks" in show(app, "Search", query="THE DOG", ranking="exact").html

@@ -81,7 +81,7 @@ def _labels(column: pl.Series) -> tuple[Labels, list[str]]:
             group[name] = group.get(name, 0) + count
     if len(groups) > limits.CLASSES:
         raise _too_many_classes(column.name, len(groups))
-    commonest = {key: max(group, key=group.__getitem__) for key, group in groups.items()}
+    commonest = {key: _usual_spelling(group) for key, group in groups.items()}
     classes = {spelling: commonest.get(_class_key(name)) for spelling, name in tidied.items()}
     labels = Labels.from_names(column.replace_strict(classes, return_dtype=pl.String))
     notices = []
@@ -97,6 +97,11 @@ def _labels(column: pl.Series) -> tuple[Labels, list[str]]:
     if unlabelled := int((~labels.labelled).sum()):
         notices.append(f"No label in {counted(unlabelled, 'row')}, kept as unlabelled.")
     return labels, notices
+
+
+def _usual_spelling(counts: dict[str, int]) -> str:
+    """The commonest; among equals, one without a full stop or full-width letters."""
+    return max(counts, key=lambda name: (counts[name], name.casefold() == _class_key(name)))
 
 
 def _class_key(label: str) -> str:

@@ -57,6 +57,9 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
         notices.append(f"Left out {counted(start, 'row')} above the table: {title}.")
         grid = grid[start:][:, np.flatnonzero(filled[places[start:]].any(axis=0)).tolist()]
     frame = grid[int(has_header) :]
+    if has_header and _has_survey_headers(grid):
+        notices.append("Left out the 2 rows below the header, which describe the survey's questions.")
+        frame = frame[2:]
     if has_header and grid.width > 1:
         repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[0] for column in grid)).to_series()
         if repeats.any():
@@ -72,6 +75,11 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
     return Table(frame, replace(found, header=has_header, title_rows=start), tuple(notices))
 
 
+def _has_survey_headers(grid: pl.DataFrame) -> bool:
+    """Qualtrics heads each column with its name, its question and an import id."""
+    return len(grid) > 2 and any(cell.startswith('{"ImportId":') for cell in grid.row(2))
+
+
 def _is_total(row: tuple[str, ...]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     named = names.key(cells[0]).rstrip(":") in _TOTALS
@@ -80,6 +88,8 @@ def _is_total(row: tuple[str, ...]) -> bool:
 
 def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:
     """Where the table starts, and whether with a header."""
+    if _has_survey_headers(grid):
+        return 0, True
     top = [[cell.strip() for cell in row if cell.strip()] for row in grid.head(TOP_ROWS).rows()]
     if grid.width == 1:
         for place, cells in enumerate(top[:3]):

@@ -167,7 +167,9 @@ def _languages(corpus: Corpus) -> Finding:
     sample = np.sort(np.random.default_rng(0).permutation(everything)[:LANGUAGE_SAMPLE])
     languages = language_of_each(corpus.texts.gather(sample))
     shares = languages.rename("language").value_counts(normalize=True).sort("proportion", "language", descending=True)
-    named = [f"{LANGUAGES.get(code, 'unclear')} {_percent(share)}" for code, share in shares.iter_rows()]
+    named = [
+        f"{LANGUAGES.get(code, 'too short or mixed to tell')} {_percent(share)}" for code, share in shares.iter_rows()
+    ]
     foreign = sample[~languages.is_in([corpus.language, UNDECIDED]).to_numpy()]
     summary = listed(named)[0].upper() + listed(named)[1:]
     summary += f", in a random sample of {len(sample):,}." if len(sample) < len(everything) else "."

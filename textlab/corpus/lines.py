@@ -32,7 +32,7 @@ def is_fasttext(text: str) -> bool:
 def read_lines(text: str) -> Table:
     parts, rows, empty = [], 0, 0
     for batch in split_lines(text.rstrip("\r\n")):
-        lines = pl.Series("text", batch, pl.String).str.strip_chars_end("\r\n")
+        lines = pl.Series("text", batch, pl.String).str.strip_chars_end()
         parts.append(lines.filter(lines.str.contains(r"\S")))
         rows, empty = rows + len(parts[-1]), empty + len(batch) - len(parts[-1])
         limits.check_rows(rows)

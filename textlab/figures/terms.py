@@ -85,10 +85,9 @@ def contrast_plot(
         np.maximum(table[side].to_numpy(), 0.5) / size
         for side, size in zip(("second", "first"), sizes[::-1], strict=True)
     )
-    low, high = np.log10(min(x.min(), y.min())) - 0.15, np.log10(max(x.max(), y.max())) + 0.25
-    labelled = _spread_out(
-        (np.log10(x[:listed]) - low) / (high - low), (np.log10(y[:listed]) - low) / (high - low), terms
-    )
+    x_range, y_range = ((np.log10(side.min()) - 0.12, np.log10(side.max()) + 0.25) for side in (x, y))
+    across, up = (np.interp(np.log10(side[:listed]), ends, (0, 1)) for side, ends in ((x, x_range), (y, y_range)))
+    labelled = _spread_out(across, up, terms)
 
     def points(rows: Sequence[int], colour: str, size: int, opacity: float) -> go.Scatter:
         return go.Scatter(
@@ -119,16 +118,8 @@ def contrast_plot(
         )
         figure.add_trace(bars.update(name=for_chart(name), showlegend=True), 1, 1)
         figure.add_trace(points(rows, colour, 8, 1.0), 1, 2)
-    figure.add_shape(
-        type="line",
-        x0=0,
-        y0=0,
-        x1=1,
-        y1=1,
-        xref="x2 domain",
-        yref="y2 domain",
-        line={"color": MUTED, "width": 1, "dash": "dot"},
-    )
+    equal, dotted = [min(x.min(), y.min()) / 2, 2], {"color": MUTED, "width": 1, "dash": "dot"}
+    figure.add_scatter(x=equal, y=equal, mode="lines", line=dotted, hoverinfo="skip", showlegend=False, row=1, col=2)
     themed(
         figure,
         HEIGHT + 50,
@@ -139,9 +130,10 @@ def contrast_plot(
     )
     figure.update_yaxes(**_term_axis(terms[:listed], max(listed, 12), 18), col=1)
     figure.update_xaxes(visible=False, fixedrange=True, range=[0, 1.4 * np.abs(scores).max()], col=1)
-    shares = {"type": "log", "range": [low, high], "dtick": 1, "tickformat": "~%", "showgrid": True, "col": 2}
-    figure.update_xaxes(title=f"Share of documents: {for_chart(short[1])}", **shares)
-    return figure.update_yaxes(title=f"Share of documents: {for_chart(short[0])}", title_standoff=4, **shares)
+    shares = {"type": "log", "dtick": 1, "tickformat": "~%", "showgrid": True, "col": 2}
+    figure.update_xaxes(title=f"Share of documents: {for_chart(short[1])}", range=x_range, **shares)
+    figure.update_yaxes(title=f"Share of documents: {for_chart(short[0])}", range=y_range, title_standoff=4, **shares)
+    return figure
 
 
 def perplexity_plot(result: Perplexities, k: float) -> go.Figure:
@@ -156,8 +148,9 @@ def perplexity_plot(result: Perplexities, k: float) -> go.Figure:
             y=values,
             name=name,
             mode="lines+markers+text",
-            text=[f"{value:,.0f}" if value >= 10 else f"{value:.1f}" for value in values],
-            textposition="top center" if place == 1 else "bottom center",
+            # At n = 1 the three lines all but meet, and one label serves.
+            text=["" if place and not n else f"{value:,.{int(value < 10)}f}" for n, value in enumerate(values)],
+            textposition="bottom center" if dash == "dash" else "top center",
             line={"color": colour, "dash": dash},
             cliponaxis=False,
             hovertemplate="n = %{x}: %{y:,.1f}",

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -63,6 +64,18 @@ def word_lines(texts: pl.Series, preparation: Steps, words: tuple[str, ...], wan
         spans = spans_of(text, trace.surface.words(document)[: lasts.max(initial=0) + 1])
         lines += [_line(text, (spans[first][0], spans[last][1])) for first, last in zip(firsts, lasts, strict=True)]
     return lines
+
+
+def marked_pieces(texts: pl.Series, preparation: Steps, terms: list[str]) -> list[tuple[str, bool]]:
+    """A column's one text in stretches, each with whether it belongs to one of the terms."""
+    trace = traced(texts, preparation)
+    text, spans = trace.texts[0], spans_of(trace.texts[0], trace.surface.words(0))
+    marked = np.zeros(len(text), bool)
+    for words in filter(None, (words_in(term, trace.tokens.vocabulary) for term in terms)):
+        for start in occurrences(trace.tokens, words)[0]:
+            marked[spans[trace.origins[start]][0] : spans[trace.origins[start + len(words) - 1]][1]] = True
+    cuts = [0, *np.flatnonzero(np.diff(marked)) + 1, len(text)]
+    return [(text[start:end], bool(marked[start])) for start, end in pairwise(cuts) if start < end]
 
 
 def character_lines(texts: pl.Series, preparation: Steps, term: str, wanted: list[range]) -> list[Line]:

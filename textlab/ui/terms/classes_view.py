@@ -53,9 +53,9 @@ def classes_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     figure = contrast_plot(drawn, measure, listed, names, colours, (int(ours.sum()), int(theirs.sum())))
     terms = drawn["term"].to_list()
     row = clicked_row(figure, "contrast", "The most telling terms, and each term's share of both classes", terms)
-    cap = f" It has the listed and commonest {len(drawn):,} of {len(table):,} terms." * (len(drawn) < len(table))
+    cap = f" It shows {len(drawn):,} of {len(table):,} terms, mostly the commonest." * (len(drawn) < len(table))
     messages.caption(
-        f"{MEASURES[measure][1]} In the scatter, terms far from the diagonal belong to one side; "
+        f"{MEASURES[measure][1]} In the scatter, terms far from the dotted line belong to one side; "
         f"those that a side lacks lie along the edge.{cap}"
     )
     subject.describe()

@@ -21,6 +21,7 @@ from textlab.ui import controls, layout, matrices, session
 T = TypeVar("T")
 
 EVERYTHING = -1
+MARK_COLOUR = "rgba(66, 99, 235, 0.22)"
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from textlab.terms.language_model import HIGHEST_ORDER, MARKS, START, UNKNOWN, L
 from textlab.terms.perplexity import modelled_documents, perplexities
 from textlab.terms.search import typed_words
 from textlab.ui import controls, documents, layout, matrices, messages, session
-from textlab.ui.terms.common import Chosen, clicked_row, counted, on_texts, word_term
+from textlab.ui.terms.common import MARK_COLOUR, Chosen, clicked_row, counted, on_texts, word_term
 from textlab.ui.terms.grid import grid
 
 PARTS = ("Next word", "Bigram table", "Sampled text", "Perplexity")
@@ -49,7 +49,7 @@ def language_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     with card:
         part = controls.choice("Show", "terms.lm.part", PARTS, widget=st.radio)
         order, smoothing = _model_form(part)
-        messages.caption("The model predicts each word from those before it, stop words included.")
+        messages.caption("The model predicts each word from those before it, so it needs stop words and punctuation.")
     preparation, seed = session.preparation(), session.seed()
     if (tokens := matrices.tokens(corpus, preparation)) is None:
         return None
@@ -140,7 +140,7 @@ def _samples(speaker: _Speaker) -> None:
     for _ in range(SAMPLES):
         drawn = speaker.model.sample(history, speaker.order, speaker.smoothing, random, SAMPLE_WORDS)
         ending = " …" if len(drawn) == SAMPLE_WORDS else f" {MARKS[1]}"
-        opening = [(" ".join(start), "rgba(66, 99, 235, 0.22)"), (" ", None)] if start else []
+        opening = [(" ".join(start), MARK_COLOUR), (" ", None)] if start else []
         documents.marked_text([*opening, (" ".join(drawn) + ending, None)])
     messages.caption(
         "Each word is drawn by its probability. With no smoothing and a high n, the model recites the corpus."
@@ -154,7 +154,7 @@ def _perplexity(key: str, tokens: Tokens, positions: Ints, k: float) -> None:
     messages.caption(
         "A perplexity of 100 means as unsure as a choice among 100 words. Longer n-grams always fit the training "
         f"text better, but not new text: {result.unseen_shares[1]:.0%} of held-out bigrams and "
-        f"{result.unseen_shares[-1]:.0%} of {HIGHEST_ORDER}-grams are new, so without smoothing it would be infinite."
+        f"{result.unseen_shares[-1]:.0%} of {HIGHEST_ORDER}-grams are new. Without smoothing, one makes it infinite."
     )
     messages.caption(
         f"Learned from {counted(result.training_documents, 'document')}; tested on {result.held_out_documents:,} "

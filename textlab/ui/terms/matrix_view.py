@@ -12,7 +12,7 @@ from textlab.ui.terms.common import Chosen
 from textlab.ui.terms.grid import grid
 from textlab.ui.terms.subject import subject_form
 
-DOCUMENTS_SHOWN, TERMS_SHOWN = 10, 12
+DOCUMENTS_SHOWN, TERMS_SHOWN = 10, 10
 
 
 def matrix_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:

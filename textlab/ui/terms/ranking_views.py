@@ -74,7 +74,7 @@ def cloud_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     top = top_rows(ranking.table(), ranking.measure, CLOUD_TERMS)
     terms = top["term"].to_list()
     term = word_cloud(terms, top[ranking.measure].to_list(), _details(top), ranking.colour)
-    messages.caption(f"The top {counted(len(terms), 'term')}. Size: {MEASURES[ranking.measure][1]}.")
+    messages.caption(f"The top {counted(len(terms), 'term')}, sized by “{MEASURES[ranking.measure][0]}”.")
     _footer(ranking.subject)
     return ranking.chosen(term)
 
@@ -99,6 +99,7 @@ def _each_class(ranking: _Ranking) -> Chosen | None:
     options = {
         "hide_index": True,
         "height": min(38 + 35 * len(rows), 420),
+        "column_config": {"Class": st.column_config.TextColumn(width=170, pinned=True)},
         "key": f"terms-each-{subject.key}-{measure}",
     }
     cells = st.dataframe(table, on_select="rerun", selection_mode="single-cell", **options)["selection"]["cells"]

@@ -12,6 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab.core import Corpus, InputError, Mask, Recipe, Step, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
+from textlab.preprocess.methods import PUNCTUATION
+from textlab.preprocess.preparation import is_on, with_step
 from textlab.terms.concordance import column_occurrences
 from textlab.terms.counts import TermCounts
 from textlab.terms.frequencies import Removed, limited
@@ -24,6 +26,10 @@ T = TypeVar("T")
 MOST_NGRAMS = 25_000_000
 """Occurrences, which keeps the page within about 1 GB. Single words are never sampled."""
 _CHARACTERS_A_WORD = {"ko": 2.0, "zh": 1.6}
+_LENGTHS = {
+    "Words": (*"12345", "1 to 2", "1 to 3", "2 to 3", "2 to 5"),
+    "Characters": (*"12345678", "1 to 2", "1 to 3", "2 to 5"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +64,15 @@ class Subject:
 
 
 def subject_form(corpus: Corpus, card: DeltaGenerator, hiding: bool = True) -> Subject | None:
-    """Draws the term controls in `card`. Without `hiding`, stop words stay whatever the Explore pages' switch says."""
+    """Draws the term controls in `card`. Without `hiding`, punctuation goes and stop words stay, with no switch."""
     with card:
         counter = _counter_form(corpus)
         by_words = counter.method == NGRAMS
-        preparation = forms.exploring_preparation() if hiding and by_words else session.preparation()
+        preparation = session.preparation()
+        if by_words and hiding:
+            preparation = forms.exploring_preparation()
+        elif by_words and not is_on(preparation, PUNCTUATION):
+            preparation = with_step(preparation, PUNCTUATION.step())
         with st.expander("Frequency limits"):
             least, most = _limits_form()
     corpus = _affordable(corpus, counter)
@@ -85,12 +95,10 @@ def subject_form(corpus: Corpus, card: DeltaGenerator, hiding: bool = True) -> S
 def _counter_form(corpus: Corpus) -> Step:
     kind = controls.choice("Terms are", "terms.unit", ("Words", "Characters"), widget=st.segmented_control)
     method = NGRAMS if kind == "Words" else CHAR_NGRAMS
-    usual = 1 if method == NGRAMS else 2 if corpus.language in _CHARACTERS_A_WORD else 3
-    low, high = map(int, method.param("longest").bounds or ())
-    help_text = f"How many neighbouring {kind.lower()} make one term, or n-gram. Drag both ends for a range."
-    options = {"min_value": low, "max_value": high, "help": help_text}
-    key = f"terms.lengths.{method.id}"
-    shortest, longest = controls.remembered(st.slider, f"{kind} in a term", key, (usual, usual), **options)
+    usual = "1" if method == NGRAMS else "2" if corpus.language in _CHARACTERS_A_WORD else "3"
+    help_text = f"How many neighbouring {kind.lower()} make one term, or n-gram: 2 gives bigrams."
+    lengths = controls.choice(f"{kind} in a term", f"terms.lengths.{method.id}", _LENGTHS[kind], usual, help=help_text)
+    shortest, longest = int(lengths[0]), int(lengths[-1])
     return method.step(shortest=shortest, longest=longest, min_documents=1)
 
 

@@ -92,12 +92,12 @@ def _working(weights: DocumentWeights, place: int, corpus: Corpus) -> None:
     product = rf"{_factor(tf.value)} \times {_factor(idf.value)}"
     result = rf"\mathbf{{{number(weights.table['weight'][place])}}}"
     if weights.weighting.norm == "none" or not weights.size:
-        st.latex(rf"\text{{weight}} = {product} = {result}")
+        _latex(rf"\text{{weight}} = {product} = {result}")
         return
     size = "length" if weights.weighting.norm == "l2" else "sum"
     messages.caption(f"The document's {size}, from tf part × idf part of its {counted(len(weights.table), 'term')}")
-    st.latex(rf"\text{{{size}}} = {weights.size_sum()} = {number(weights.size)}")
-    st.latex(rf"\text{{weight}} = \frac{{{product}}}{{{number(weights.size)}}} = {result}")
+    _latex(rf"\text{{{size}}} = {weights.size_sum()} = {number(weights.size)}")
+    _latex(rf"\text{{weight}} = \frac{{{product}}}{{{number(weights.size)}}} = {result}")
 
 
 def _part(name: str, worked: Worked, meaning: str) -> None:
@@ -107,7 +107,11 @@ def _part(name: str, worked: Worked, meaning: str) -> None:
     # A long formula needs a line of its own.
     joint = r" \\[0.4em] &= " if len(worked.formula) > 110 else " = "
     rest = " = ".join(forms_of[1:])
-    st.latex(rf"\begin{{aligned}} \text{{{name} part}} &= {forms_of[0]}{joint * bool(rest)}{rest} \end{{aligned}}")
+    _latex(rf"\begin{{aligned}} \text{{{name} part}} &= {forms_of[0]}{joint * bool(rest)}{rest} \end{{aligned}}")
+
+
+def _latex(line: str) -> None:
+    st.latex(line, width="content")
 
 
 def _meanings(worked: Worked) -> str:
