@@ -47,7 +47,8 @@ def document_list(
         selection_mode="single-row",
         column_config={
             "Row": st.column_config.NumberColumn(width=60, format="%d"),
-            "Text": st.column_config.TextColumn(width=420),
+            "Text": st.column_config.TextColumn(width=360 if extras else 420),
+            "Label": st.column_config.TextColumn(width=150 if extras else None),
             **formats,
         },
     )
