@@ -1,4 +1,12 @@
-from textlab.ui import layout
+import streamlit as st
 
-layout.header("Clusters", "")
-layout.require_corpus()
+from textlab.ui import forms, layout
+from textlab.ui.clusters.page import clusters_page
+
+heading, switch = st.columns([1.6, 1], vertical_alignment="bottom")
+with heading:
+    layout.header("Clusters", "Groups of similar documents, found without their labels.")
+corpus = layout.require_corpus()
+with switch, st.container(horizontal=True, horizontal_alignment="right"):
+    preparation = forms.exploring_preparation()
+clusters_page(corpus, preparation)

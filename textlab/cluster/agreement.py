@@ -6,6 +6,8 @@ import numpy as np
 
 from textlab.core import Floats, Ints, Labels
 
+SCORES = {"accuracy": "Accuracy", "nmi": "NMI", "ari": "ARI", "f_measure": "F-measure"}
+
 
 @dataclass(frozen=True, eq=False)
 class Agreement:

@@ -71,6 +71,7 @@ class Clusterer:
         return k
 
     def sample(self, rows: int, most: int, how_the_rest_join: str) -> Ints:
+        most = max(most, self.k or 0)
         if rows > most:
             notice(f"It learned from a sample, {most:,} of {rows:,} documents; the others {how_the_rest_join}.")
         return some_rows(rows, most, self.seed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from textlab.cluster.choosing import scan
 from textlab.cluster.clusterer import Clusterer
-from textlab.cluster.geometry import renumbered, silhouettes_and_closeness
+from textlab.cluster.geometry import likeness_of_centres, renumbered, silhouettes_and_closeness
 from textlab.cluster.result import NO_CLUSTER, Clustering, Rounds, Tree
 from textlab.cluster.topics import TOP_TERMS
 from textlab.core import Corpus, InputError, Ints, Model, Recipe, Stage, Step, Steps, fit_transform
@@ -47,6 +47,7 @@ def cluster_corpus(corpus: Corpus, recipe: Recipe) -> Clustering:
         terms=terms,
         typicality=clusterer.for_every_document(typicality, np.nan),
         silhouettes=clusterer.for_every_document(silhouettes, np.nan),
+        likeness=likeness_of_centres(found.vectors, assignments[clusterer.present_]),
         scan=tried,
         topic_shares=shares,
         tree=found.tree and _whole_tree(found.tree, clusterer, words),

@@ -6,12 +6,12 @@ import numpy as np
 
 from textlab.cluster.clusterer import Clusterer, Grouping
 from textlab.cluster.geometry import centres, k_means, nearest_centre
+from textlab.cluster.methods import MOST_CLUSTERS
 from textlab.cluster.result import NO_CLUSTER, Tree
 from textlab.core import Floats, InputError, Ints, Matrix
 from textlab.core.progress import notice, report
 from textlab.reduce.neighbours import nearest
 
-MOST_CLUSTERS = 200
 _FEWEST_LEAVES = 30
 
 

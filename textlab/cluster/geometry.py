@@ -30,6 +30,11 @@ def centres(vectors: Matrix, clusters: Ints, k: int) -> Floats:
     return np.asarray(cluster_sums(vectors, clusters, k) / np.maximum(sizes_of(clusters, k), 1)[:, None], np.float32)
 
 
+def likeness_of_centres(vectors: Matrix, clusters: Ints) -> Floats:
+    directions = unit_rows(cluster_sums(vectors, clusters, int(clusters.max()) + 1))
+    return products(directions, directions.T)
+
+
 def sizes_of(clusters: Ints, k: int = 0) -> Ints:
     return np.bincount(clusters[clusters >= 0], minlength=k)
 

@@ -9,7 +9,10 @@ from textlab.embeddings.sizing import estimated_tokens
 from textlab.reduce.methods import LSA
 from textlab.terms.methods import NGRAMS
 
-K = Param("k", None, "Number of clusters", "Automatic picks it from the texts, never the labels.", bounds=(2, 200))
+MOST_CLUSTERS = 200
+K = Param(
+    "k", None, "Number of clusters", "Automatic picks it from the texts, never the labels.", bounds=(2, MOST_CLUSTERS)
+)
 _TOPICS = replace(K, title="Number of topics")
 
 _clusterer = partial(Method, stage=Stage.CLUSTER, gives=Kind.CLUSTERS, handles_new=False)

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textlab.core import Floats, Ints, Result
+from textlab.core import Corpus, Floats, Ints, Result
 
 NO_CLUSTER = -1
+NO_CLUSTER_NAME = "No cluster"
+_SHORTEST_EXAMPLE = 0.7
+"""As a share of the cluster's median length."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,8 @@ class Clustering(Result):
     """Each document's cosine with its cluster's centre; for topics, its share of its main topic."""
     silhouettes: Floats
     """Each document's silhouette; NaN for one in no cluster."""
+    likeness: Floats
+    """The cosine of each cluster's centre with each other's."""
     scan: Scan | None = None
     topic_shares: Floats | None = None
     """One row a document and one column a cluster."""
@@ -71,6 +76,14 @@ class Clustering(Result):
         """The positions of a cluster's documents, the most typical first."""
         positions = np.flatnonzero(self.assignments == cluster)
         return positions[np.argsort(-self.typicality[positions], kind="stable")]
+
+    def examples(self, corpus: Corpus, cluster: int, count: int) -> list[int]:
+        """Typical members, without repeats or the very short ones that hold nothing but the cluster's name."""
+        members = self.members(cluster)
+        lengths = corpus.texts.str.len_bytes().to_numpy()[members]
+        members = members[lengths >= _SHORTEST_EXAMPLE * np.median(lengths)][: 100 * count]
+        starts = corpus.texts.gather(members).str.head(100).str.to_lowercase().str.replace_all(r"\W", "")
+        return [int(position) for position in members[starts.is_first_distinct().to_numpy()][:count]]
 
     @property
     def silhouette(self) -> float:

@@ -2,12 +2,26 @@
 
 from dataclasses import replace
 
+from textlab.cluster.describing import cluster_corpus
+from textlab.cluster.experiments import run_experiments
 from textlab.cluster.result import Clustering
-from textlab.core import Corpus
+from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest
+from textlab.jobs.task import Task
 from textlab.workspace.workspace import Workspace
 
 CLUSTERINGS_SHELF = "clusterings"
+EXPERIMENTS_SHELF = "cluster-experiments"
+
+
+def clustering_task(corpus: Corpus, recipe: Recipe) -> Task:
+    return Task("Finding clusters", CLUSTERINGS_SHELF, recipe.key_on(corpus), cluster_corpus, (corpus, recipe))
+
+
+def experiments_task(corpus: Corpus, recipe: Recipe) -> Task:
+    recipe = recipe.updated(recipe.method.id, k=None)  # Each run takes its number of clusters from its classes.
+    key = digest(recipe.key_on(corpus), corpus.labels.digest)
+    return Task("LCK-NFC's experiments", EXPERIMENTS_SHELF, key, run_experiments, (corpus, recipe))
 
 
 def latest_clustering(workspace: Workspace, corpus: Corpus) -> Clustering | None:

@@ -1,0 +1,146 @@
+"""Clusters as bubbles and as a tree."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.cluster.result import Clustering, Tree
+from textlab.core import Floats, Ints
+from textlab.core.literal import for_chart, shortened
+from textlab.figures.theme import MUTED, class_colour, themed
+
+HOVER = {"bgcolor": "#2b3040", "bordercolor": "#2b3040", "font": {"color": "#ffffff", "size": 13}}
+_WIDTH = 960
+_FILLED = 0.44
+_GAP = 4
+_STEPS = 240
+
+
+def tinted(colour: str, opacity: float) -> str:
+    return f"rgba({', '.join(str(channel) for channel in bytes.fromhex(colour[1:]))}, {opacity:.2f})"
+
+
+def titled(name: str, length: int = 60) -> str:
+    return for_chart(shortened(name, length))
+
+
+def bubbles(clustering: Clustering, places: Floats) -> go.Figure:
+    """One point a cluster, in their order. `places` come from `bubble_places`."""
+    sizes, height = clustering.sizes(), _height(len(clustering.names))
+    colours = [class_colour(code) for code in range(len(sizes))]
+    radii = _radii(sizes)
+    labels, font_sizes = zip(*map(_label, clustering.names, radii), strict=True)
+    trace = go.Scatter(
+        x=places[:, 0],
+        y=places[:, 1],
+        mode="markers+text",
+        marker={
+            "size": 2 * radii,
+            "opacity": 1,
+            "color": [tinted(colour, 0.24) for colour in colours],
+            "line": {"color": colours, "width": 1.5},
+        },
+        text=labels,
+        textfont={"size": font_sizes, "weight": 600},
+        cliponaxis=False,
+        hoverinfo="text",
+        hovertext=[
+            f"<b>{titled(name)}</b><br>{size:,} documents<br>{titled(', '.join(terms[:8]), 70)}"
+            for name, size, terms in zip(clustering.names, sizes, clustering.terms, strict=True)
+        ],
+    )
+    axis = {"visible": False, "fixedrange": True}
+    layout = {
+        "xaxis": axis | {"range": [-_WIDTH / 2, _WIDTH / 2]},
+        "yaxis": axis | {"range": [-height / 2, height / 2]},
+    }
+    return themed(go.Figure(trace), height, hoverlabel=HOVER, margin=dict.fromkeys("lrtb", 0), **layout)
+
+
+def bubble_places(sizes: Ints, likeness: Floats) -> Floats:
+    """In pixels. Each bubble is drawn towards those most like it, and pushed off any that it overlaps."""
+    count, radii = len(sizes), _radii(sizes)
+    room = np.array([_WIDTH, _height(count)]) / 2
+    spread = likeness - likeness.mean(axis=0) - likeness.mean(axis=1)[:, None] + likeness.mean()
+    places = np.linalg.eigh(spread)[1][:, [-1, -min(2, count)]] + np.random.default_rng(0).normal(0, 0.01, (count, 2))
+    places = (places.argsort(axis=0).argsort(axis=0) + 0.5 - count / 2) / count * 1.8 * room
+    friends = np.argsort(-(likeness - 9 * np.eye(count)), axis=1)[:, : min(3, count // 3 + 1)]
+    for step in range(_STEPS):
+        warmth = max(1 - 1.25 * step / _STEPS, 0)
+        places += warmth * (0.02 * (places[friends].mean(axis=1) - places) - places * (0.002, 0.012))
+        offsets = places[:, None] - places
+        distances = np.linalg.norm(offsets, axis=2) + 1e-9
+        overlaps = np.maximum(radii[:, None] + radii + _GAP - distances, 0) * (1 - np.eye(count))
+        places += (offsets * (0.5 * overlaps / distances)[..., None]).sum(axis=1)
+        places = np.clip(places, radii[:, None] + 2 - room, room - radii[:, None] - 2)
+    return np.asarray(places - ((places - radii[:, None]).min(axis=0) + (places + radii[:, None]).max(axis=0)) / 2)
+
+
+def dendrogram(tree: Tree, assignments: Ints) -> go.Figure:
+    """The first trace has one point a branch, in their order."""
+    from scipy.cluster.hierarchy import leaves_list
+
+    count, placed = len(tree.names), tree.branches >= 0
+    sizes = np.bincount(tree.branches[placed], minlength=count)
+    clusters = np.full(2 * count - 1, -1)
+    clusters[tree.branches[placed]] = assignments[placed]
+    merges = np.column_stack([tree.merges[:, :3], np.full(count - 1, 2)])
+    heights = np.append(np.zeros(count), merges[:, 2])
+    rows = np.append(np.argsort(leaves_list(merges)), np.zeros(count - 1))
+    lines: dict[int, list[tuple[float | None, float | None]]] = {}
+    for node, (first, second) in enumerate(merges[:, :2].astype(int), start=count):
+        rows[node] = (rows[first] + rows[second]) / 2
+        clusters[node] = clusters[first] if clusters[first] == clusters[second] else -1
+        for child in (first, second):
+            corner = [(heights[child], rows[child]), (heights[node], rows[child]), (heights[node], rows[node])]
+            lines.setdefault(int(clusters[node]), []).extend([*corner, (None, None)])
+    marker = {"color": list(map(class_colour, clusters[:count])), "size": 7 + 10 * np.sqrt(sizes / sizes.max())}
+    hovers = [f"<b>{titled(name)}</b><br>{size:,} documents" for name, size in zip(tree.names, sizes, strict=True)]
+    leaves = {"x": heights[:count], "y": rows[:count], "marker": marker | {"opacity": 1, "line": {"width": 0}}}
+    figure = go.Figure(go.Scatter(**leaves, mode="markers", hoverinfo="text", hovertext=hovers, zorder=1))
+    for cluster, points in lines.items():
+        x, y = zip(*points, strict=True)
+        figure.add_scatter(x=x, y=y, mode="lines", line={"color": class_colour(cluster), "width": 2}, hoverinfo="skip")
+    if 0 < (cut := 2 * count - 1 - int(assignments.max())) - count < count - 1:
+        figure.add_vline(heights[cut - 1 : cut + 1].mean(), line={"color": MUTED, "width": 1, "dash": "dash"})
+    ticks = [f"{titled(name, 40)} · {size:,}" for name, size in zip(tree.names, sizes, strict=True)]
+    return themed(
+        figure,
+        70 + 19 * count,
+        showlegend=False,
+        hoverlabel=HOVER,
+        xaxis={"title": "Distance at which two branches merge", "fixedrange": True},
+        yaxis=named_axis(ticks, rows[:count]) | {"range": [count - 0.3, -0.7]},
+    )
+
+
+def named_axis(ticks: Sequence[str], places: Floats | None = None) -> dict[str, object]:
+    values = np.arange(len(ticks)) if places is None else places
+    font = {"size": 12 if len(ticks) <= 40 else 10}
+    return {"tickvals": values, "ticktext": list(ticks), "tickfont": font, "showgrid": False, "fixedrange": True}
+
+
+def _height(count: int) -> int:
+    return int(np.clip(150 + 42 * count**0.5, 220, 560))
+
+
+def _radii(sizes: Ints) -> Floats:
+    height = _height(len(sizes))
+    radii = np.sqrt(_FILLED * _WIDTH * height * sizes / sizes.sum() / np.pi)
+    return np.asarray(np.maximum(radii * min(1, 0.42 * height / radii.max()), 3))
+
+
+def _label(name: str, radius: float) -> tuple[str, float]:
+    """As much of the name as fits, a term or word to a line."""
+    words = name.split(", ") if ", " in name else name.split()
+    size = float(np.clip(radius / 4.2, 10, 17))
+    room = 1.85 * radius / (0.53 * size)
+    lines = [_cut(word, room) for word in words[: min(int(1.45 * radius / (1.3 * size)), 3)]]
+    return "<br>".join(map(for_chart, lines)) if room >= 5 else "", size
+
+
+def _cut(word: str, room: float) -> str:
+    widths = np.cumsum([1.9 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in word])
+    return word if (widths <= room).all() else word[: int((widths <= room - 1).sum())] + "…"

@@ -1,0 +1,121 @@
+"""How good a clustering is: its silhouettes, other numbers of clusters, and its table against the labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.cluster.agreement import Agreement
+from textlab.cluster.result import NO_CLUSTER_NAME, Clustering, Scan
+from textlab.core import Floats, Ints
+from textlab.figures.clusters import HOVER, named_axis, tinted, titled
+from textlab.figures.theme import ACCENT, GRID, MUTED, class_colour, themed
+
+_OUTLINE_POINTS = 60
+_MOST_WITH_NUMBERS = 26
+_MOST_CLASSES = 100
+_UNMATCHED = "#e66e00"
+
+
+def silhouette_plot(clustering: Clustering) -> go.Figure:
+    """Each cluster's documents from best placed to worst. The first trace has one point a cluster: its mean."""
+    sizes = clustering.sizes()
+    # Part of each band is fixed, so that a small cluster keeps room for its name.
+    bands = 15 + max(380 - 15 * len(sizes), 3 * len(sizes)) * sizes / sizes.sum()
+    starts = np.cumsum(bands) - bands
+    groups = [clustering.silhouettes[clustering.assignments == cluster] for cluster in range(len(sizes))]
+    colours = [class_colour(cluster) for cluster in range(len(sizes))]
+    hovers = [
+        f"<b>{titled(name)}</b><br>Mean silhouette {values.mean():.2f}<br>{(values < 0).mean():.0%} are below 0"
+        for name, values in zip(clustering.names, groups, strict=True)
+    ]
+    means = {"x": [values.mean() for values in groups], "y": starts + bands / 2, "hovertext": hovers}
+    marker = {"color": colours, "size": 10, "line": {"color": "white", "width": 1.5}}
+    figure = go.Figure(go.Scatter(**means, mode="markers", marker=marker, hoverinfo="text", zorder=1))
+    steps = np.linspace(0, 1, _OUTLINE_POINTS)
+    for values, start, band, colour in zip(groups, starts, bands, colours, strict=True):
+        x, y = np.pad(np.quantile(values, 1 - steps), 1), np.pad(start + 1.5 + (band - 3) * steps, 1, "edge")
+        fill = {"fill": "toself", "fillcolor": tinted(colour, 0.6), "line": {"width": 0}, "hoverinfo": "skip"}
+        figure.add_scatter(x=x.astype(np.float32), y=y.astype(np.float32), mode="lines", **fill)
+    figure.add_vline(clustering.silhouette, line={"color": MUTED, "width": 1.5, "dash": "dash"})
+    return themed(
+        figure,
+        int(bands.sum()) + 70,
+        showlegend=False,
+        hoverlabel=HOVER,
+        hovermode="y",
+        xaxis={"title": "Silhouette", "side": "top", "zeroline": True, "zerolinecolor": MUTED, "fixedrange": True},
+        yaxis=named_axis([titled(name, 34) for name in clustering.names], means["y"]) | {"range": [bands.sum(), 0]},
+    )
+
+
+def scan_curve(scan: Scan, values: Floats, title: str, current: int, number_format: str) -> go.Figure:
+    """One point for each number tried, with a star on the suggested one."""
+    suggested = scan.ks == scan.suggested
+    marker = {"size": np.where(suggested, 17, 9), "symbol": np.where(suggested, "star", "circle"), "opacity": 1}
+    template = f"%{{x}} clusters: %{{y:{number_format}}}<extra></extra>"
+    trace = go.Scatter(
+        x=scan.ks, y=values, mode="lines+markers", marker=marker, line={"color": ACCENT}, hovertemplate=template
+    )
+    figure = go.Figure(trace).add_vline(current, line={"color": MUTED, "width": 1.5, "dash": "dash"})
+    ticks = sorted({*scan.ks.tolist(), current})
+    return themed(
+        figure,
+        340,
+        hoverlabel=HOVER,
+        hovermode="x",
+        xaxis={"title": "Number of clusters", "type": "log", "tickvals": ticks, "tickangle": 0, "fixedrange": True},
+        yaxis={"title": title, "tickformat": number_format, "fixedrange": True},
+    )
+
+
+def label_cells(scored: Agreement) -> tuple[Ints, list[tuple[int, int]]]:
+    """The classes drawn, each under its matched cluster; and (cluster, class) of each of the figure's points."""
+    sizes = scored.table.sum(axis=0)
+    others = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    classes = np.array(list(dict.fromkeys([*scored.matches[scored.matches >= 0], *others]))[:_MOST_CLASSES])
+    return classes, [(int(row), int(classes[column])) for row, column in np.argwhere(scored.table[:, classes])]
+
+
+def label_table(scored: Agreement, clusters: Sequence[str], class_names: Sequence[str]) -> go.Figure:
+    """Clusters down, labels across. Plotly cannot select the cells of a heatmap, so each cell is a bar."""
+    classes, names = label_cells(scored)[0], [*clusters, NO_CLUSTER_NAME][: len(clusters) + scored.table[-1].any()]
+    rows, columns = np.nonzero(scored.table[:, classes])
+    counts, totals = scored.table[rows, classes[columns]], scored.table.sum(axis=1)[rows]
+    matched = np.append(scored.matches, -1)[rows] == classes[columns]
+    shades = 0.06 + 0.62 * (counts / totals) ** 0.7
+    numbered = max(len(names), len(classes)) <= _MOST_WITH_NUMBERS
+    cells = go.Bar(
+        x=columns,
+        y=np.full(len(rows), 0.94),
+        base=rows - 0.47,
+        width=0.94,
+        marker_color=[tinted(ACCENT if hit else _UNMATCHED, shade) for hit, shade in zip(matched, shades, strict=True)],
+        text=[f"{count:,}" for count in counts] if numbered else None,
+        insidetextanchor="middle",
+        textposition="inside",
+        textangle=0,
+        hoverinfo="text",
+        hovertext=[
+            f"<b>{titled(names[row])}</b><br>{count:,} of {total:,} are labelled <b>{titled(class_names[code])}</b>"
+            for row, code, count, total in zip(rows, classes[columns], counts, totals, strict=True)
+        ],
+    )
+    ticks = [titled(class_names[code], 26) for code in classes]
+    longest = min(max(len(class_names[code]) for code in classes), 26)
+    upright = len(classes) * longest > 105
+
+    def axis(labels: Sequence[str]) -> dict[str, object]:
+        borders = {"tickvals": np.arange(len(labels) + 1) - 0.5, "showgrid": True, "gridcolor": GRID}
+        return named_axis(labels) | {"minor": borders} | ({"tickfont": {"size": 9}} if len(labels) > 60 else {})
+
+    return themed(
+        go.Figure(cells),
+        60 + 5 * longest * upright + max(min(55 * len(names), 340), (23 if numbered else 12) * len(names)),
+        barmode="overlay",
+        barcornerradius=2,
+        hovermode="closest",
+        hoverlabel=HOVER,
+        xaxis=axis(ticks) | {"side": "top", "range": [-0.5, len(classes) - 0.5], "tickangle": -90 * upright},
+        yaxis=axis([titled(name, 30) for name in names]) | {"range": [len(names) - 0.5, -0.5]},
+    )

@@ -1,0 +1,84 @@
+"""The Clusters page's arrangement: the method, the scores, one view, and a drawer of documents."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from textlab.cluster.agreement import SCORES
+from textlab.core import Corpus, Steps
+from textlab.jobs.clusterings import clustering_task, note_latest, with_users_names
+from textlab.ui import controls, jobs, layout, messages, session
+from textlab.ui.clusters import feedback_views, quality_views
+from textlab.ui.clusters.cards import cards_view
+from textlab.ui.clusters.drawer import open_drawer
+from textlab.ui.clusters.method_form import method_form
+from textlab.ui.clusters.shares_view import shares_view
+from textlab.ui.clusters.subject import Listing, Subject
+from textlab.workspace.assignments import assignments_table
+from textlab.workspace.tables import fits_excel
+
+_UNASKED_SECONDS = 120
+_MEANINGS = {
+    "silhouette": "From -1 to 1: how much nearer documents are to their own cluster than to the next. It is measured "
+    "in each method's own space, so it cannot rank methods.",
+    "accuracy": "The share of labelled documents that are right when each cluster stands for one class, and each "
+    "class for one cluster. The clustering never saw the labels.",
+    "nmi": "Normalised mutual information: how much a document's cluster tells of its label, from 0 to 1.",
+    "ari": "Adjusted Rand index: how well clusters and labels agree on which pairs belong together. Chance gives 0.",
+    "f_measure": "Each class's F1 with the cluster that suits it best, averaged by class size.",
+}
+
+
+def clusters_page(corpus: Corpus, preparation: Steps) -> None:
+    st.html(Path(__file__).with_name("style.css"))
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+    with toolbar:
+        recipe = method_form(corpus, preparation)
+    recipe.check_suits(corpus)
+    task, seconds = clustering_task(corpus, recipe), recipe.estimated_seconds(corpus)
+    button = "Find clusters" if seconds > _UNASKED_SECONDS else None
+    if (found := jobs.obtain(task, button=button, live=feedback_views.live_rounds)) is None:
+        if button:
+            messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+        layout.recipe_line(recipe)
+        return
+    note_latest(session.workspace(), corpus, task.key)
+    subject = Subject(corpus, with_users_names(session.workspace(), found), task.key)
+    with toolbar:
+        excel = fits_excel(len(corpus), corpus.longest_text)
+        layout.table_download(lambda: assignments_table(corpus, subject.clustering), "clusters", "Export", excel)
+    _scores(subject)
+    views = _views(subject)
+    listing = views[controls.view("clusters.view", list(views))](subject)
+    messages.notices(found.notices)
+    layout.recipe_line(recipe)
+    if listing:
+        open_drawer(subject, listing)
+
+
+def _scores(subject: Subject) -> None:
+    clustering = subject.clustering
+    placed, total = int(clustering.sizes().sum()), len(subject.corpus)
+    with st.container(horizontal=True, border=True, gap="medium", key="clusters-scores"):
+        st.metric("Clusters" if clustering.topic_shares is None else "Topics", len(clustering.names))
+        st.metric("Documents", f"{placed:,}", help=f"{placed:,} of the {total:,} documents are in a cluster.")
+        silhouette = f"{clustering.silhouette:.2f}" if len(clustering.names) > 1 else None
+        st.metric("Silhouette", silhouette, help=_MEANINGS["silhouette"])
+        for name, value in subject.scored.scores.items() if subject.scored else ():
+            st.metric(SCORES[name], f"{value:.1%}" if name == "accuracy" else f"{value:.2f}", help=_MEANINGS[name])
+
+
+def _views(subject: Subject) -> dict[str, Callable[[Subject], Listing | None]]:
+    clustering = subject.clustering
+    views = (
+        ("Cards", cards_view, True),
+        ("Dendrogram", quality_views.tree_view, clustering.tree),
+        ("Round by round", feedback_views.rounds_view, clustering.rounds),
+        ("Experiments", feedback_views.experiments_view, clustering.rounds),
+        ("How many?", quality_views.number_view, clustering.scan),
+        ("Silhouettes", quality_views.silhouette_view, len(clustering.names) > 1),
+        ("Against labels", quality_views.labels_view, subject.scored),
+        ("By group or date", shares_view, subject.corpus.metadata_columns),
+    )
+    return {name: view for name, view, applies in views if applies}

@@ -1,0 +1,101 @@
+"""Views that help to judge the clusters: the tree, other numbers of them, silhouettes and the labels."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from textlab.cluster.agreement import Agreement
+from textlab.cluster.methods import MOST_CLUSTERS
+from textlab.cluster.result import NO_CLUSTER, NO_CLUSTER_NAME
+from textlab.figures.clusters import dendrogram
+from textlab.figures.clusters_quality import label_cells, label_table, scan_curve, silhouette_plot
+from textlab.ui import layout, messages, session
+from textlab.ui.clusters.method_form import k_key
+from textlab.ui.clusters.subject import Listing, Subject, forget_click
+from textlab.workspace.tables import with_new_columns
+
+
+def tree_view(subject: Subject) -> Listing | None:
+    tree = subject.clustering.tree
+    assert tree is not None
+    messages.caption(
+        f"The top of the tree, in {len(tree.names)} branches. Similar ones merge first, and the dashed line cuts it "
+        "into the clusters. Click a branch's dot for its documents."
+    )
+    if not (point := subject.clicked(dendrogram(tree, subject.clustering.assignments), "tree", "The dendrogram")):
+        return None
+    return Listing(tree.names[point["point_index"]], np.flatnonzero(tree.branches == point["point_index"]))
+
+
+def number_view(subject: Subject) -> None:
+    scan, current = subject.clustering.scan, len(subject.clustering.names)
+    assert scan is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        messages.caption(
+            f"k-means with each number, on {scan.documents:,} of {len(subject.corpus):,} documents. The star is the "
+            "suggestion, and the dashed line the present number. Click a point to use its number."
+        )
+        _number_button(subject, scan.suggested, "the suggestion")
+    curves = (
+        (scan.silhouettes, "Mean silhouette", ".2f", "Look for a peak. On text it often just creeps upwards."),
+        (scan.spreads, "Spread left within clusters", ".0%", "Look for an elbow, past which more clusters add little."),
+    )
+    for column, (values, title, number_format, advice) in zip(st.columns(2, gap="medium"), curves, strict=True):
+        with column:
+            point = subject.clicked(scan_curve(scan, values, title, current, number_format), title, title)
+            messages.caption(advice)
+        if point:
+            _use_number(subject, int(scan.ks[point["point_index"]]))
+            st.rerun()
+
+
+def silhouette_view(subject: Subject) -> Listing | None:
+    clustering = subject.clustering
+    messages.caption(
+        "Each cluster's documents, from best placed to worst. Below 0, a document is nearer to another cluster. Dots "
+        "are means, and the dashed line is the mean of all. Click a cluster for its worst-placed documents."
+    )
+    if not (point := subject.clicked(silhouette_plot(clustering), "silhouettes", "The silhouette plot")):
+        return None
+    members = clustering.members(point["point_index"])
+    title = f"{subject.name(point['point_index'])}: the worst placed first"
+    return Listing(title, members[np.argsort(clustering.silhouettes[members], kind="stable")])
+
+
+def labels_view(subject: Subject) -> Listing | None:
+    scored, labels, names = subject.scored, subject.corpus.labels, subject.clustering.names
+    assert scored is not None
+    drawn, cells = label_cells(scored)
+    classes = int(np.count_nonzero(labels.sizes()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        messages.caption(
+            "Clusters down, labels across. Blue cells are the best one-to-one matching, which accuracy counts. Click "
+            "a cell for its documents."
+            + f" {len(drawn)} of the {classes:,} classes are drawn."
+            * (len(drawn) < classes)
+        )
+        if subject.clustering.scan and classes <= MOST_CLUSTERS:
+            _number_button(subject, classes, "as many as classes")
+        layout.table_download(lambda: _as_table(scored, names, labels.classes), "clusters-by-label")
+    if not (point := subject.clicked(label_table(scored, names, labels.classes), "labels", "Clusters by label")):
+        return None
+    row, code = cells[point["point_index"]]
+    whole = subject.whole(row if row < len(names) else NO_CLUSTER)
+    positions = whole.positions[labels.codes[whole.positions] == code]
+    return Listing(f"In “{whole.title}”, labelled “{labels.classes[code]}”", positions)
+
+
+def _number_button(subject: Subject, k: int, reason: str) -> None:
+    if k != (subject.clustering.recipe.all_steps()[-1].settings["k"] or len(subject.clustering.names)):
+        st.button(f"Use {k}, {reason}", on_click=_use_number, args=(subject, k))
+
+
+def _use_number(subject: Subject, k: int) -> None:
+    session.workspace().settings.set(k_key(subject.corpus), k)
+    forget_click()
+
+
+def _as_table(scored: Agreement, names: tuple[str, ...], classes: tuple[str, ...]) -> pl.DataFrame:
+    columns = (pl.Series(name, counts) for name, counts in zip(classes, scored.table.T, strict=True))
+    table = with_new_columns(pl.DataFrame({"cluster": [*names, NO_CLUSTER_NAME]}), *columns)
+    return table if scored.table[-1].any() else table.head(-1)

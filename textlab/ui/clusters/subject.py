@@ -1,0 +1,54 @@
+"""What the page's views work on, and what they can open."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from textlab.cluster.agreement import Agreement, agreement
+from textlab.cluster.result import NO_CLUSTER_NAME, Clustering
+from textlab.core import Corpus, Ints
+from textlab.ui import layout
+
+_CLICKS = "clusters-clicks"
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """The documents that a click opens."""
+
+    title: str
+    positions: Ints
+    cluster: int | None = None
+    """Set if they are one whole cluster."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    corpus: Corpus
+    clustering: Clustering
+    """Under the user's names."""
+    key: str
+
+    @cached_property
+    def scored(self) -> Agreement | None:
+        return agreement(self.clustering.assignments, self.corpus.labels)
+
+    def name(self, cluster: int) -> str:
+        return (*self.clustering.names, NO_CLUSTER_NAME)[cluster]
+
+    def whole(self, cluster: int) -> Listing:
+        return Listing(self.name(cluster), self.clustering.members(cluster), cluster if cluster >= 0 else None)
+
+    def clicked(self, figure: go.Figure, name: str, alt: str) -> dict[str, Any] | None:
+        """Draws a figure, and gives the point that was clicked."""
+        key = f"clusters-{name}-{self.key}-{st.session_state.get(_CLICKS, 0)}"
+        points = layout.chart(figure, key, alt, ["points"], modeBarButtons=[["toImage"]])["points"]
+        return points[0] if points else None
+
+
+def forget_click() -> None:
+    """A figure under a new key has nothing selected, so the same point can be clicked again."""
+    st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
