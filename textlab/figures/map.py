@@ -12,13 +12,18 @@ from textlab.core import Floats, Ints
 from textlab.core.literal import for_chart, shortened
 from textlab.figures.colouring import Colouring
 from textlab.figures.map_names import Name, name_tags, name_tags_in_3d
-from textlab.figures.theme import GRID, MUTED, themed
+from textlab.figures.theme import ACCENT, MUTED, themed
 
 MOST_IN_LEGEND = 12
 HEIGHT = 540
 _HOVER_CHARACTERS = 130
-_INK, _PIN = "#1f2433", "#ffd43b"
+_INK, _PIN, _RING = "#1f2433", "#ffd43b", "#f08c00"
+_WALL_LINES = {False: "#dfe2eb", True: "#323747"}
+_GREY = "#aab0bd"
 _UNSCALED = {"showticklabels": False, "zeroline": False, "showspikes": False}
+_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "itemclick": False, "itemdoubleclick": False}
+_HOVER_LABEL = {"bgcolor": _INK, "bordercolor": MUTED, "font": {"color": "white", "size": 13}}
+_TOOLS = {"orientation": "v", "bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +53,7 @@ def scatter_map(
     height: int = HEIGHT,
     width: int = 660,
     most_in_legend: int = MOST_IN_LEGEND,
+    dark: bool = False,
 ) -> go.Figure:
     """One trace holds every point. `texts` has one entry for each document of the corpus; `width` spaces the names."""
     colouring, solid = drawing.colouring, drawing.points.shape[1] == 3
@@ -64,22 +70,21 @@ def scatter_map(
             name, colour = (*colouring.names, colouring.rest)[code], (*colouring.colours, MUTED)[code]
             entry = {"name": for_chart(shortened(name, 30)), "marker": {"color": colour, "size": 9}, "showlegend": True}
             figure.add_trace(_trace(np.full((1, 2 + solid), np.nan), **entry))
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "itemclick": False, "itemdoubleclick": False}
-    hover_label = {"bgcolor": _INK, "bordercolor": _INK, "font": {"color": "white", "size": 13}}
-    themed(figure, height, legend=legend, hoverlabel=hover_label, margin={"l": 0, "r": 0, "t": 30, "b": 0})
+    margin = {"l": 0, "r": 28, "t": 30 if len(figure.data) > 1 else 4, "b": 0}
+    themed(figure, height, legend=_LEGEND, hoverlabel=_HOVER_LABEL, modebar=_TOOLS, margin=margin)
     titles = [{"text": for_chart(title), "font": {"size": 12}, "standoff": 4} for title in axis_titles] or [{}] * 3
     if solid:
-        walls = _UNSCALED | {"showbackground": False, "gridcolor": GRID}
+        walls = _UNSCALED | {"showbackground": False, "showgrid": True, "gridcolor": _WALL_LINES[dark], "nticks": 6}
         axes = {f"{axis}axis": walls | {"title": {"text": ""}} for axis in "xyz"}
-        camera = {"eye": {"x": 0.95, "y": 0.95, "z": 0.6}}
-        tags = name_tags_in_3d(names)
-        return figure.update_layout(scene=axes | {"aspectmode": "cube", "camera": camera, "annotations": tags})
+        view = {"aspectmode": "cube", "camera": {"eye": {"x": 1.1, "y": 0.85, "z": 0.45}}}
+        scene = axes | view | {"annotations": name_tags_in_3d(names, dark)}
+        return figure.update_layout(scene=scene, dragmode="turntable")
     low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
-    margin = 0.04 * (high - low) + 1e-6
-    ranges = np.column_stack([low - margin, high + margin])
+    border = 0.04 * (high - low) + 1e-6
+    ranges = np.column_stack([low - border, high + border])
     x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
-    figure.update_traces(unselected={"marker": {"opacity": 0.12}}, selector=0)
-    tags = name_tags(names, ranges, (width, height - 50))
+    figure.update_traces(unselected={"marker": {"opacity": 0.2}}, selector=0)
+    tags = name_tags(names, ranges, (width - 28, height - 50), dark)
     return figure.update_layout(xaxis=x, yaxis=y, annotations=tags, dragmode="lasso", hovermode="closest")
 
 
@@ -93,7 +98,7 @@ def forming_map(points: Floats, positions: Ints, colouring: Colouring, height: i
 def with_pin(figure: go.Figure, point: Floats, text: str) -> go.Figure:
     """Marks where a new text lands."""
     tag = {"text": f"<b>{for_chart(shortened(text, 32))}</b>", "font": {"color": _INK, "size": 13}, "bgcolor": _PIN}
-    arrow = {"arrowcolor": "#f08c00", "arrowwidth": 2, "arrowhead": 6, "arrowsize": 1.3, "ax": 0, "ay": -42}
+    arrow = {"arrowcolor": _RING, "arrowwidth": 2, "arrowhead": 6, "arrowsize": 1.3, "ax": 0, "ay": -42}
     pin = tag | arrow | {"borderpad": 3} | dict(zip("xyz", point.tolist(), strict=False))
     if len(point) == 3:
         figure.layout.scene.annotations = (*figure.layout.scene.annotations, pin)
@@ -104,11 +109,21 @@ def with_pin(figure: go.Figure, point: Floats, text: str) -> go.Figure:
 
 
 def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.Figure:
-    """Fades the other documents."""
-    chosen = np.flatnonzero(np.isin(drawing.positions, positions))
-    if drawing.points.shape[1] == 2 and len(chosen):
-        figure.update_traces(selectedpoints=chosen.tolist(), selector=0)
-    return figure
+    """Rings one document, or fades all but several."""
+    chosen = np.isin(drawing.positions, positions)
+    if not chosen.any():
+        return figure
+    if drawing.points.shape[1] == 3:
+        if len(positions) == 1:
+            ring = {"size": 12, "color": _RING, "symbol": "circle-open"}
+            return figure.add_trace(_trace(drawing.points[chosen], marker=ring, showlegend=False, hoverinfo="skip"))
+        # A 3-D trace has no notion of a selection, and colour 0 is grey.
+        return figure.update_traces(marker={"color": figure.data[0].marker.color * chosen}, selector=0)
+    if len(positions) > 1:
+        return figure.update_traces(selectedpoints=np.flatnonzero(chosen).tolist(), selector=0)
+    x, y = drawing.points[chosen][0].tolist()
+    box = {"xsizemode": "pixel", "ysizemode": "pixel", "x0": -9, "x1": 9, "y0": -9, "y1": 9}
+    return figure.add_shape(type="circle", xanchor=x, yanchor=y, line={"color": _RING, "width": 3}, **box)
 
 
 def standalone_html(figure: go.Figure, title: str) -> str:
@@ -116,7 +131,7 @@ def standalone_html(figure: go.Figure, title: str) -> str:
     page = go.Figure(figure).update_layout(
         template="plotly_white", title=for_chart(title), height=None, margin={"l": 30, "r": 30, "t": 60, "b": 30}
     )
-    page.update_layout(legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"})
+    page.update_layout(legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}, modebar={"orientation": "h"})
     if page.data[0].type == "scattergl":
         page.update_layout(dragmode="pan")
     config = {"showSendToCloud": False, "displaylogo": False, "scrollZoom": True}
@@ -130,7 +145,7 @@ def _trace(points: Floats, **options: Any) -> go.Scatter3d | go.Scattergl:
 
 def _colours(codes: Ints, colouring: Colouring) -> dict[str, Any]:
     """Numbers on a scale with one stop a group: far smaller to send than a colour for each point."""
-    stops = ("#aab0bd", *colouring.colours, MUTED)
+    stops = (_GREY, *colouring.colours, MUTED)
     scale = [(place / (len(stops) - 1), colour) for place, colour in enumerate(stops)]
     return {"color": (codes + 1).astype(np.int32), "colorscale": scale, "cmin": 0, "cmax": len(stops) - 1}
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from textlab.reduce.geometry import thickest_spot
 
 _MOST_IN_3D = 12
 _FEW = 24
+_LONGEST = 26
+_NUDGES = (0, 0.5, -0.5, 1, -1)
+"""In lines, up or down."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,43 +36,47 @@ def names_of_groups(points: Floats, codes: Ints, texts: Sequence[str], colours: 
     ]
 
 
-def name_tags_in_3d(names: Sequence[Name]) -> list[dict[str, Any]]:
+def name_tags_in_3d(names: Sequence[Name], dark: bool = False) -> list[dict[str, Any]]:
     """Only a few: the view can turn, so overlaps cannot be foreseen."""
-    return [_tag(name, 12) for name in names[:_MOST_IN_3D]]
+    return [_tag(name, 13, dark) for name in names[:_MOST_IN_3D]]
 
 
-def name_tags(names: Sequence[Name], ranges: Floats, pixels: tuple[int, int]) -> list[dict[str, Any]]:
-    """Plotly annotations, nudged apart. A name with no room is left out."""
-    size = 12 if len(names) <= _FEW else 10
+def name_tags(
+    names: Sequence[Name], ranges: Floats, pixels: tuple[int, int], dark: bool = False
+) -> list[dict[str, Any]]:
+    """Plotly annotations, nudged apart. A name with no room is hidden; the Map page shows it on zooming in."""
+    size = 13 if len(names) <= _FEW else 11
     tags, boxes = [], np.empty((0, 4))
     for name in names:
         x, y = (name.spot - ranges[:, 0]) / np.ptp(ranges, axis=1) * pixels
-        width, height = size * 0.53 * _width(_shown(name)) + 8, size + 8
+        width, height = size * 0.52 * (_width(_shown(name)) + 2 * bool(name.colour)) + 6, size + 4
         inward = float(np.clip(x, width / 2, pixels[0] - width / 2) - x)
-        for up in (0, 0.5 * height, -0.5 * height, height, -height):
+        placed: dict[str, Any] = {"visible": False}
+        for up in np.multiply(_NUDGES, height).tolist():
             box = np.array([x + inward, y + up, width, height])
             if not (2 * np.abs(boxes[:, :2] - box[:2]) < boxes[:, 2:] + box[2:]).all(axis=1).any():
-                boxes = np.vstack([boxes, box])
-                tags.append(_tag(name, size) | {"xshift": inward, "yshift": up})
+                boxes, placed = np.vstack([boxes, box]), {"xshift": inward, "yshift": up}
                 break
+        tags.append(_tag(name, size, dark) | placed)
     return tags
 
 
-def _tag(name: Name, size: int) -> dict[str, Any]:
-    """Dark on a pale ground of its own, which reads on any page and in a downloaded image."""
+def _tag(name: Name, size: int, dark: bool) -> dict[str, Any]:
+    """Outlined in the page's colour, as on a road map: a box would hide the points that it names."""
+    ink, paper = ("#f1f3f9", "#13151c") if dark else ("#1f2433", "#ffffff")
+    outline = ", ".join(f"{x}px {y}px 1.5px {paper}" for x, y in product((-1.2, 0, 1.2), repeat=2))
+    dot = f'<span style="color:{name.colour}">● </span>' if name.colour else ""
     return {
         **dict(zip("xyz", name.spot.tolist(), strict=False)),
-        "text": for_chart(_shown(name)),
+        "text": dot + for_chart(_shown(name)),
         "showarrow": False,
-        "font": {"size": size, "color": "#1f2433", "weight": 600},
-        "bgcolor": "rgba(255, 255, 255, 0.8)",
-        "bordercolor": name.colour or "rgba(128, 134, 150, 0.35)",
-        "borderpad": 2 if size > 10 else 0,
+        "font": {"size": size, "color": ink, "weight": 600, "shadow": outline},
+        "borderpad": 0,
     }
 
 
 def _shown(name: Name) -> str:
-    return shortened(name.text, 24)
+    return shortened(name.text, _LONGEST)
 
 
 def _width(text: str) -> int:

@@ -166,7 +166,9 @@ def _place_all(corpus: Corpus, model: Model, rows: Rows, inputs: Matrix, output:
 def _notice_undrawn(corpus: Corpus, rows: Rows, on_map: Mask, drawn: int) -> None:
     if drawn < on_map.sum():
         kind = "a seeded sample, stratified by label" if corpus.labels.classes else "a seeded sample"
-        notice(f"{drawn:,} of {len(corpus):,} documents are drawn: {kind}. The others are placed too, for the lasso.")
+        notice(
+            f"The map is made from {drawn:,} of {len(corpus):,} documents: {kind}. The others are then placed on it."
+        )
     if blank := int((rows.fair & ~on_map).sum()):
         verbs = ("documents have", "are") if blank > 1 else ("document has", "is")
-        notice(f"{blank:,} {verbs[0]} no word that the map can use, and {verbs[1]} not shown.")
+        notice(f"{blank:,} {verbs[0]} no word that the map can use, and {verbs[1]} not drawn.")

@@ -1,9 +1,12 @@
-// What Streamlit's charts lack: a click that counts while the lasso is the tool, and an image of a chosen size.
+// What Streamlit's charts lack: a click that counts while the lasso is the tool, names that make way for each other
+// at any size and zoom, and a sharp image.
 if (!window.textlabMaps) {
   window.textlabMaps = true;
-  const plotIn = (name) => `.st-key-${name}-chart .js-plotly-plot`;
-  const names = ["map-first", "map-second"];
-  let pressedAt = null;
+  const slots = ["map-first", "map-second"];
+  const plotIn = (slot) => `.st-key-${slot}-chart .js-plotly-plot`;
+  const anyPlot = slots.map(plotIn).join();
+  const pen = document.createElement("canvas").getContext("2d");
+  let press = null;
 
   const ring = ({ x, y }) => ({
     type: "circle", xsizemode: "pixel", ysizemode: "pixel", xanchor: x, yanchor: y,
@@ -17,33 +20,72 @@ if (!window.textlabMaps) {
     plot.emit("plotly_selected", { points: [{ curveNumber: 0, pointNumber: point.pointNumber }] });
   }
 
-  document.addEventListener("pointerover", (event) => {
-    const plot = event.target.closest?.(names.map(plotIn).join());
-    if (!plot?.on || plot.textlabListening) return;
+  // The rule of figures/map_names.py, with the sizes that only the browser knows.
+  function arrangeNames(plot) {
+    const { xaxis, yaxis, annotations = [] } = plot._fullLayout;
+    const view = xaxis && String([xaxis.range, yaxis.range, xaxis._length, yaxis._length]);
+    if (!view || view === plot.textlabView) return;
+    plot.textlabView = view;
+    const boxes = [], changes = {};
+    (plot.layout.annotations ?? []).forEach((name, place) => {
+      if (name.showarrow !== false) return;
+      pen.font = `600 ${name.font.size}px ${plot._fullLayout.font.family}`;
+      const text = name.text.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, "&");
+      const width = pen.measureText(text).width + 6, height = name.font.size + 4;
+      const spot = xaxis.d2p(name.x), y = yaxis.d2p(name.y);
+      const x = Math.min(Math.max(spot, width / 2), xaxis._length - width / 2);
+      const inView = spot >= 0 && spot <= xaxis._length && y >= 0 && y <= yaxis._length;
+      const hits = (up) => (box) =>
+        2 * Math.abs(box.x - x) < box.width + width && 2 * Math.abs(box.y - y + up) < box.height + height;
+      const up = [0, 0.5, -0.5, 1, -1].map((lines) => lines * height).find((up) => !boxes.some(hits(up)));
+      const visible = inView && up !== undefined;
+      if (visible) boxes.push({ x, y: y - up, width, height });
+      for (const [key, value] of Object.entries(visible ? { visible, xshift: x - spot, yshift: up } : { visible })) {
+        if (annotations[place][key] !== value) changes[`annotations[${place}].${key}`] = value;
+      }
+    });
+    if (Object.keys(changes).length) Plotly.relayout(plot, changes);
+  }
+
+  function listenTo(plot) {
     plot.textlabListening = true;
     plot.on("plotly_hover", ({ points }) => (plot.textlabHovered = points[0]));
     plot.on("plotly_unhover", () => (plot.textlabHovered = null));
     plot.on("plotly_selected", (selection) => {
       if ((selection?.lassoPoints || selection?.range) && plot.layout.shapes?.length) Plotly.relayout(plot, { shapes: [] });
     });
-  }, true);
+    for (const event of ["plotly_afterplot", "plotly_relayout"]) {
+      plot.on(event, () => setTimeout(() => plot._fullLayout && arrangeNames(plot)));
+    }
+    arrangeNames(plot);
+  }
+
+  // Streamlit makes a new chart whenever a figure changes.
+  new MutationObserver(() => {
+    for (const plot of document.querySelectorAll(anyPlot)) {
+      if (plot.on && plot._fullLayout && !plot.textlabListening) listenTo(plot);
+    }
+  }).observe(document.body, { childList: true, subtree: true });
 
   // Plotly's own click event also fires when a 3-D view starts to turn.
   document.addEventListener("pointerdown", (event) => {
-    const plot = event.target.closest?.(names.map(plotIn).join());
-    pressedAt = plot?.textlabHovered ? { plot, point: plot.textlabHovered, x: event.clientX, y: event.clientY } : null;
+    const plot = event.target.closest?.(anyPlot);
+    press = plot?.textlabHovered ? { plot, point: plot.textlabHovered, x: event.clientX, y: event.clientY } : null;
   }, true);
 
-  document.addEventListener("pointerup", (event) => {
-    const press = pressedAt;
-    if (press && Math.hypot(event.clientX - press.x, event.clientY - press.y) < 4) {
-      setTimeout(() => select(press.plot, press.point), 80);
-    }
+  // A lasso may well end where it began, so any movement rules out a click.
+  document.addEventListener("pointermove", (event) => {
+    if (press && Math.hypot(event.clientX - press.x, event.clientY - press.y) > 4) press = null;
+  }, true);
+
+  document.addEventListener("pointerup", () => {
+    if (press) setTimeout(select, 80, press.plot, press.point);
+    press = null;
   }, true);
 
   document.addEventListener("click", (event) => {
-    const name = names.find((name) => event.target.closest?.(`.st-key-${name}-image button`));
-    const plot = name && document.querySelector(plotIn(name));
+    const slot = slots.find((slot) => event.target.closest?.(`.st-key-${slot}-image button`));
+    const plot = slot && document.querySelector(plotIn(slot));
     if (!plot) return;
     const paper = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
     const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: paper } };

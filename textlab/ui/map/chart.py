@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
@@ -14,11 +16,12 @@ from textlab.figures.map import Drawing, scatter_map, standalone_html, with_pin,
 from textlab.figures.map_names import Name, names_of_groups
 from textlab.reduce.mapping import Map
 from textlab.ui.map import selection as selecting
-from textlab.ui.map.colour_form import Look, region_names
+from textlab.ui.map.colour_form import Look
 from textlab.ui.map.method_form import Request
 from textlab.ui.map.selection import Selection
 from textlab.workspace.tables import to_csv, with_new_columns
 
+_FEWEST_NAMED = 3
 _CONFIG = {
     "displaylogo": False,
     "displayModeBar": True,
@@ -50,13 +53,17 @@ class Shown:
     def names(self, drawing: Drawing) -> list[Name]:
         colouring = drawing.colouring
         if self.look.names == "terms":
-            return names_of_groups(drawing.points, self.map.regions[drawing.positions], region_names(self.map, 2))
+            regions = self.map.regions[drawing.positions]
+            terms = [", ".join(words[:2]) for words in self.map.region_terms]
+            # A stray point or two is not a region.
+            named = np.bincount(regions)[regions] >= _FEWEST_NAMED
+            return names_of_groups(drawing.points, np.where(named, regions, -1), terms)
         if self.look.names == "groups":
             codes = colouring.codes[drawing.positions]
             return names_of_groups(drawing.points, codes, colouring.names, colouring.colours)
         return []
 
-    def figure(self, drawing: Drawing, **options: int) -> go.Figure:
+    def figure(self, drawing: Drawing, **options: Any) -> go.Figure:
         ends = self.map.diagnostic.axis_terms
         titles = ["  ↔  ".join(", ".join(terms[:3]) for terms in axis if terms) for axis in ends]
         return scatter_map(drawing, self.corpus.texts, self.names(drawing), axis_titles=[*titles, "", ""], **options)
@@ -64,12 +71,12 @@ class Shown:
 
 def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: int) -> None:
     key, slot = f"{shown.name}-chart", shown.request.slot
-    drawing = shown.drawing()
-    appearance = digest(shown.digest, pin and pin[1], height, width)
+    drawing, dark = shown.drawing(), st.context.theme.type == "dark"
+    appearance = digest(shown.digest, pin and pin[1], height, width, dark)
     marked = _selection_to_mark(shown, key, appearance)
 
     def draw() -> go.Figure:
-        figure = shown.figure(drawing, height=height, width=width)
+        figure = shown.figure(drawing, height=height, width=width, dark=dark)
         if marked.selection:
             with_selection(figure, drawing, marked.selection.positions)
         # A figure that differs in any way starts with nothing selected.
@@ -87,6 +94,7 @@ def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: 
         st.session_state[f"{key}.figure"][1],
         key=key,
         alt=f"{len(drawing.positions):,} documents placed by {shown.map.recipe.method.title}",
+        height="stretch",  # style.css fits it to the window.
         config=_CONFIG,
         on_select=keep_selection,
         selection_mode=("points", "box", "lasso"),

@@ -18,7 +18,7 @@ from textlab.ui import controls, session
 
 LABEL, CLUSTER, REGION, SEARCH, MISTAKES = "Label", "Cluster", "Region", "Search", "Model's mistakes"
 _COLUMN = "Column: "
-_NAMES = {"terms": "Regions", "groups": "Colours", "none": "Nothing"}
+_NAMES = {"terms": "Regions", "groups": "Groups", "none": "None"}
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,15 @@ class Look:
         return self.colouring or Colouring.of_groups(found.regions, region_names(found), "")
 
 
-def region_names(found: Map, terms: int = 3) -> list[str]:
-    return [", ".join(words[:terms]) or f"Region {number}" for number, words in enumerate(found.region_terms, 1)]
+def region_names(found: Map) -> list[str]:
+    return [", ".join(words) or f"Region {number}" for number, words in enumerate(found.region_terms, 1)]
 
 
 def colour_form(corpus: Corpus) -> Look:
     labelled = [LABEL] if corpus.labels.classes else []
     columns = [_COLUMN + name for name in corpus.metadata_columns]
     sources = [*labelled, REGION, CLUSTER, SEARCH, *([MISTAKES] if labelled else []), *columns]
-    source = controls.choice("Colour by", "map.colour", sources, width=150)
+    source = controls.choice("Colour by", "map.colour", sources, width=165)
     colouring = None if source == REGION else _colouring(corpus, source)
     if source != REGION and colouring is None:
         clusters = ("clusters", "There are no clusters to colour by yet. Find some")
@@ -55,8 +55,11 @@ def colour_form(corpus: Corpus) -> Look:
         highlighted = controls.choices("Highlight", key, among, placeholder="All")
     # Where a legend would be too long to read, the groups are named on the map instead.
     crowded = colouring is not None and len(colouring.names) > MOST_IN_LEGEND
-    options = {"format_func": _NAMES.get, "width": 115, "help": "Regions are named by their most telling terms."}
-    names = controls.choice("Name", f"map.names.{crowded}", list(_NAMES), "groups" if crowded else "terms", **options)
+    help_text = "What is written on the map: each region's most telling terms, or the names of the coloured groups."
+    options = {"format_func": _NAMES.get, "width": 115, "help": help_text}
+    names = controls.choice(
+        "Names", f"map.names.{'many' if crowded else 'few'}", list(_NAMES), "groups" if crowded else "terms", **options
+    )
     return Look(colouring, tuple(highlighted), names)
 
 

@@ -1,11 +1,12 @@
 """Beside the map: what was clicked, lassoed or typed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
-from textlab.core import Corpus, Floats, Ints, Matrix, Steps
+from textlab.core import Corpus, Floats, Ints, Matrix, Recipe, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.literal import for_html, shortened
@@ -45,10 +46,12 @@ def landing(shown: Shown) -> tuple[Floats, Matrix] | None:
         return None
     key, models = shown.request.task.key, (shown.map.model, shown.map.vector_model)
     supply = Supply(f"map-models-{key}", lambda: models)
-    return memo(digest("landing", key, text), lambda: session.board().call(locate, supply, text))
+    with st.spinner("Placing your text…"):
+        return memo(digest("landing", key, text), lambda: session.board().call(locate, supply, text))
 
 
-def inspector(shown: Shown, preparation: Steps) -> Listed | None:
+def inspector(shown: Shown, preparation: Steps, next_step: Callable[[], None] | None = None) -> Listed | None:
+    """`next_step` draws a suggestion, while nothing is selected."""
     selection, colouring = selecting.current(shown.corpus), shown.look.groups_on(shown.map)
     options = {"placeholder": "Type a text to see where it lands", "label_visibility": "collapsed"}
     st.text_input("Place a text", key=TYPED_KEY, on_change=selecting.choose, args=(None,), **options)
@@ -64,6 +67,8 @@ def inspector(shown: Shown, preparation: Steps) -> Listed | None:
         return _neighbours(shown, colouring, landed[1], -1)
     if typed_text():
         messages.warning("The map knows none of these words, so the text has no place on it. Try others.")
+    if next_step:
+        next_step()
     _overview(shown, colouring)
     return None
 
@@ -79,7 +84,7 @@ def _overview(shown: Shown, colouring: Colouring) -> None:
         selecting.choose(Selection(found.text_digest, np.flatnonzero(members)))
 
     flat = found.points.shape[1] == 2
-    messages.caption(f"{'Drag around some points' if flat else 'Drag to turn the map'}, or click one to read it.")
+    messages.caption(f"Click a point, or {'draw around several' if flat else 'drag to turn the map'}.")
     st.selectbox(
         "Open a group",
         range(len(groups)),
@@ -121,7 +126,8 @@ def _group(corpus: Corpus, colouring: Colouring, selection: Selection, preparati
     if (words := matrices.term_counts(corpus, preparation)) is not None:
         groups = np.full(len(corpus), -1)
         groups[selection.positions] = 0
-        terms = distinctive_terms(words.counts, words.names, groups, 10)[0]
+        key = digest("selection-terms", corpus.text_digest, Recipe(preparation).digest, selection.positions)
+        terms = memo(key, lambda: distinctive_terms(words.counts, words.names, groups, 10)[0])
         chips = "".join(f"<span>{for_html(shortened(term, 30))}</span>" for term in terms)
         st.html(f'<p class="tl-part">Terms that set them apart</p><div class="tl-terms">{chips}</div>')
     labels = corpus.labels

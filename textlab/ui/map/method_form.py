@@ -24,10 +24,13 @@ class Request:
     """FIRST or SECOND: the prefix of this map's settings."""
     recipe: Recipe
     task: Task
+    rows: int
+    """How many documents the method is fitted on, at most."""
 
 
 def method_form(slot: str, corpus: Corpus, preparation: Steps, dimensions: int) -> Request:
-    label, default = ("Method", PCA) if slot == FIRST else ("Compared with", TSNE)
+    first = session.workspace().settings.get(f"{FIRST}.method", PCA.name)
+    label, default = ("Method", PCA) if slot == FIRST else ("Compared with", TSNE if first == PCA.name else PCA)
     methods = catalog.of_stage(Stage.REDUCE)
     method = forms.method_picker(label, f"{slot}.method", methods, default=default.name, width=200)
     with st.popover("Settings", icon=":material/tune:", key=f"{slot}.settings"):
@@ -42,7 +45,19 @@ def method_form(slot: str, corpus: Corpus, preparation: Steps, dimensions: int) 
                 _sample_size_form()
     recipe = catalog.recipe_for(for_drawing(step, dimensions), preparation, features, session.seed())
     most_points = session.workspace().settings.get(_MOST_POINTS_KEY, MOST_POINTS)
-    return Request(slot, recipe, map_task(corpus, recipe, preparation, most_points))
+    return Request(slot, recipe, map_task(corpus, recipe, preparation, most_points), min(len(corpus), most_points))
+
+
+def offer_tsne() -> None:
+    """PCA comes first because it is quick, but few who see it would want to stop there."""
+    st.button(
+        "Draw out the groups with t-SNE",
+        type="primary",
+        width="stretch",
+        help="PCA shows the broad shape at once. t-SNE takes longer, and parts the groups.",
+        on_click=session.workspace().settings.set,
+        args=(f"{FIRST}.method", TSNE.name),
+    )
 
 
 def _sample_size_form() -> None:

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus, Steps
 from textlab.figures.map import HEIGHT
+from textlab.reduce.methods import PCA
 from textlab.ui import documents, messages, navigation
 from textlab.ui.map import inspector, reading
-from textlab.ui.map.chart import Shown, map_chart
+from textlab.ui.map.chart import Shown, downloads, map_chart
 from textlab.ui.map.colour_form import Look, colour_form
-from textlab.ui.map.method_form import FIRST, SECOND, Request, method_form
+from textlab.ui.map.method_form import FIRST, SECOND, Request, method_form, offer_tsne
 from textlab.ui.map.waiting import obtain_map
 
 _HERE = Path(__file__).parent
@@ -23,16 +25,16 @@ def add_assets() -> None:
 
 
 def one_map(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
-    with _toolbar():
+    with (toolbar := _toolbar()):
         request = method_form(FIRST, corpus, preparation, dimensions)
         look = colour_form(corpus)
     _link_to_missing(look)
-    left, right = st.columns([2.45, 1])
+    left, right = st.container(key="map-alone").columns([2.45, 1])
     with left:
-        shown = _map(corpus, request, look, HEIGHT - 20, 690)
+        shown = _map(corpus, request, look, toolbar, HEIGHT, 690)
     if shown:
-        with right, st.container(border=True, height=HEIGHT + 35, key="map-inspector"):
-            listed = inspector.inspector(shown, preparation)
+        with right, st.container(border=True, height=HEIGHT, key="map-inspector"):
+            listed = inspector.inspector(shown, preparation, offer_tsne if request.recipe.method == PCA else None)
         _table(corpus, listed)
         reading.diagnostics(shown)
 
@@ -42,13 +44,14 @@ def two_maps(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
         look = colour_form(corpus)
     _link_to_missing(look)
     maps: list[Shown] = []
-    for place, (slot, column) in enumerate(zip((FIRST, SECOND), st.columns(2), strict=True)):
+    columns = st.container(key="map-pair").columns(2, gap="medium")
+    for place, (slot, column) in enumerate(zip((FIRST, SECOND), columns, strict=True)):
         with column:
-            with _toolbar():
+            with (toolbar := _toolbar()):
                 request = method_form(slot, corpus, preparation, dimensions)
             if len(maps) < place:
-                messages.caption("This map follows the first.")
-            elif shown := _map(corpus, request, look, 440, 480):
+                messages.caption("This map is drawn once the first is ready.")
+            elif shown := _map(corpus, request, look, toolbar, 440, 480):
                 maps.append(shown)
     if not maps:
         return
@@ -64,7 +67,7 @@ def two_maps(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
             reading.diagnostics(shown)
 
 
-def _toolbar() -> st.delta_generator.DeltaGenerator:
+def _toolbar() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
@@ -73,13 +76,18 @@ def _link_to_missing(look: Look) -> None:
         navigation.link(*look.missing)
 
 
-def _map(corpus: Corpus, request: Request, look: Look, height: int, width: int) -> Shown | None:
+def _map(
+    corpus: Corpus, request: Request, look: Look, toolbar: DeltaGenerator, height: int, width: int
+) -> Shown | None:
+    """`height` and `width` are those of a small window, until the browser knows better."""
     if (found := obtain_map(corpus, request, look.colouring, height)) is None:
         return None
     shown = Shown(corpus, request, found, look)
     landed = inspector.landing(shown)
     map_chart(shown, landed and (landed[0], inspector.typed_text()), height, width)
     reading.scores(shown)
+    with toolbar:
+        downloads(shown)
     return shown
 
 

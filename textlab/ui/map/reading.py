@@ -12,7 +12,7 @@ from textlab.reduce.diagnostics import PROBED_ROWS, Diagnostic
 from textlab.reduce.methods import DISCRIMINANT, KERNEL_PCA, KITCHEN_SINKS, caution_for
 from textlab.reduce.quality import label_accuracy, neighbour_count
 from textlab.ui import layout, messages
-from textlab.ui.map.chart import Shown, downloads
+from textlab.ui.map.chart import Shown
 
 
 def scores(shown: Shown) -> None:
@@ -34,10 +34,10 @@ def scores(shown: Shown) -> None:
         ):
             if np.isfinite(value):
                 st.markdown(f"{title} **{value:.0%}**", help=meaning, width="content")
-        st.space("stretch")
-        downloads(shown)
-    drawn = f"{len(found.drawn):,} of {len(shown.corpus):,} documents are drawn. "
-    messages.caption(drawn * (len(found.drawn) < len(shown.corpus)) + caution_for(found.recipe.method))
+        if len(found.drawn) < len(shown.corpus):
+            drawn = f"**{len(found.drawn):,}** of {len(shown.corpus):,} drawn"
+            st.markdown(drawn, help="The notes under “How this map was made” say which, and why.", width="content")
+    messages.caption(caution_for(found.recipe.method))
 
 
 def diagnostics(shown: Shown) -> None:

@@ -1,8 +1,7 @@
 """The documents that the user has picked. Streamlit forgets a chart's selection whenever its figure changes."""
 
-import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,6 @@ class Selection:
     clicked: bool = False
     slot: str = ""
     """The map that it was made on, which shows it already."""
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
 def current(corpus: Corpus) -> Selection | None:

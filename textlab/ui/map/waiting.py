@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import streamlit as st
+
 from textlab.core import Corpus, Ints
 from textlab.figures.colouring import Colouring
 from textlab.figures.map import forming_map
@@ -36,10 +38,12 @@ def obtain_map(corpus: Corpus, request: Request, colouring: Colouring | None, he
 
     seconds = request.recipe.estimated_seconds(corpus)
     slow = seconds > _UNASKED_SECONDS
+    explanation = st.empty()
     found: Map | None = jobs.obtain(request.task, button="Draw the map" if slow else None, live=live)
     if found is None and slow:
         messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
-    compiles = any(step.method == UMAP for step in request.recipe.all_steps()) and len(corpus) > MOST_UNCOMPILED_ROWS
+    compiles = any(step.method == UMAP for step in request.recipe.all_steps()) and request.rows > MOST_UNCOMPILED_ROWS
     if found is None and compiles:
-        messages.notices([_COMPILING])
+        with explanation:
+            messages.notices([_COMPILING])
     return found
