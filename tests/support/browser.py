@@ -124,6 +124,10 @@ class Tab:
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
 
+    @property
+    def problems(self):
+        return self.page.locator(".tl-problem").all_inner_texts()
+
     def screenshot(self, path):
         self.page.screenshot(path=path)
 
