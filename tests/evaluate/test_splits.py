@@ -91,7 +91,7 @@ def test_the_files_own_split_reports_its_overlap(recipe):
     run = evaluate(corpus, recipe(), Split("column", column="split"))
     assert run.overlap.tolist() == [True, False, False, False]
     assert (scores(run)["accuracy"], scores(run.without_overlap())["accuracy"]) == (2 / 4, 1 / 3)
-    assert any("1 of 4. Without them, accuracy is 33.3% rather than 50.0%" in notice for notice in run.notices)
+    assert any("1 of 4. Accuracy without them is 33.3%" in notice for notice in run.notices)
 
 
 def test_classes_absent_from_one_side_get_a_notice(recipe):

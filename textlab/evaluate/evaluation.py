@@ -175,5 +175,5 @@ def _notice_overlap(overlap: Mask, right: Mask) -> None:
     elif overlap.any():
         notice(
             f"Test rows whose text is also in the training rows: {overlap.sum():,} of {len(overlap):,}. "
-            f"Without them, accuracy is {right[~overlap].mean():.1%} rather than {right.mean():.1%}."
+            f"Accuracy without them is {right[~overlap].mean():.1%}."
         )

@@ -58,8 +58,9 @@ def uploaded_file(in_use: ModelInUse) -> None:
     if table is None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        messages.heading(f"{corpus.name}: {corpus.has_text.sum():,} of {len(corpus):,} rows labelled")
+        # On the left, since the table's toolbar would cover it on the right.
         layout.table_download(lambda: table, "predictions", excel=fits_excel(len(corpus), corpus.longest_text))
+        messages.heading(f"{corpus.name}: {corpus.has_text.sum():,} of {len(corpus):,} rows labelled")
     messages.notices(corpus.notices)
     _preview(table, in_use.saved.model.classes)
 

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from textlab.core import Corpus, Recipe
+from textlab.core import Corpus, Method, Recipe
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
@@ -32,6 +32,8 @@ def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
         if earlier := list(runs_of(session.workspace(), corpus).values()):
             layout.other_settings_warning()
             _result(earlier[-1])
+    if not evaluation:
+        _about(recipe.method)
 
 
 def _result(evaluation: Evaluation) -> None:
@@ -50,6 +52,19 @@ def _result(evaluation: Evaluation) -> None:
         with st.container(horizontal=True):
             navigation.link("evaluate", "See where it goes wrong")
             navigation.link("predict", "Label new texts")
+
+
+def _about(method: Method) -> None:
+    with st.container(border=True):
+        messages.heading(f"About {method.title}")
+        if method.formula:
+            st.latex(method.formula)
+        for column, title, text in zip(
+            st.columns(2, gap="medium"), ("Strengths", "Limits"), (method.strengths, method.limits), strict=True
+        ):
+            column.markdown(f"**{title}**  \n{text}")
+        if method.citation:
+            messages.caption(method.citation)
 
 
 def _trials(evaluation: Evaluation) -> None:
