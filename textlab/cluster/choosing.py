@@ -35,9 +35,9 @@ def scan(vectors: Matrix, seed: int) -> Scan:
 def best_k(ks: Ints, silhouettes: Floats, documents: int) -> int:
     """The highest silhouette ÷ k^0.2: on text the silhouette creeps up with k, so more clusters must earn a place.
 
-    A small corpus gets more than √documents ÷ 3 clusters only if they stand clearly apart.
+    Just two clusters, or more than √documents ÷ 3, are chosen only if they stand clearly apart.
     """
-    allowed = (ks <= max(documents**0.5 / 3, _ALWAYS_ALLOWED)) | (silhouettes > _CLEARLY_APART)
+    allowed = ((ks > 2) & (ks <= max(documents**0.5 / 3, _ALWAYS_ALLOWED))) | (silhouettes > _CLEARLY_APART)
     return int(ks[np.argmax(np.where(allowed, silhouettes / ks**_PARSIMONY, -np.inf))])
 
 

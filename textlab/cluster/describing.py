@@ -10,6 +10,7 @@ from textlab.cluster.clusterer import Clusterer
 from textlab.cluster.geometry import likeness_of_centres, renumbered, silhouettes_and_closeness
 from textlab.cluster.result import NO_CLUSTER, Clustering, Rounds, Tree
 from textlab.cluster.topics import TOP_TERMS
+from textlab.cluster.word_pieces import STEM_LETTERS
 from textlab.core import Corpus, InputError, Ints, Model, Recipe, Stage, Step, Steps, fit_transform
 from textlab.core.progress import collecting_notices, report, span
 from textlab.preprocess.methods import DEFAULT_PREPARATION, TOKENISE, for_exploring
@@ -75,10 +76,16 @@ def naming_preparation(recipe: Recipe) -> Steps:
 
 
 def names_from(terms: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
-    """The first few terms of each, and a number where two would be named alike."""
+    """The first few terms of each, and a number where two would be named alike.
+
+    Other forms of a word are skipped. Numbers and lone characters, which say little by themselves, come last.
+    """
     names: list[str] = []
     for number, words in enumerate(terms, start=1):
-        name = ", ".join(words[:_TERMS_IN_A_NAME]) or "No words of its own"
+        forms: dict[str, str] = {}
+        for word in sorted(words, key=lambda word: len(word) == 1 or word.isdigit()):
+            forms.setdefault(word.casefold().removesuffix("s")[:STEM_LETTERS], word)
+        name = ", ".join(list(forms.values())[:_TERMS_IN_A_NAME]) or "No words of its own"
         names.append(f"{name} ({number})" if name in names else name)
     return tuple(names)
 

@@ -13,6 +13,7 @@ from textlab.core.progress import notice, report
 from textlab.reduce.neighbours import nearest
 
 _FEWEST_LEAVES = 30
+_COPIES_WITHIN = 1e-5
 
 
 @dataclass(kw_only=True)
@@ -35,11 +36,13 @@ class Agglomerative(Clusterer):
         sample = self.sample(len(rows), self.most_documents, "joined the nearest branch")
         report(0.3, "Merging the nearest groups")
         merges = linkage(rows[sample], self.linkage, "euclidean" if self.linkage == "ward" else "cosine")
-        count = min(len(sample), max(_FEWEST_LEAVES, k + 10))
+        distinct = 1 + int((merges[:, 2] > _COPIES_WITHIN).sum())
+        count = min(distinct, max(_FEWEST_LEAVES, k + 10))
         sampled_leaves, top = top_of_tree(merges, count)
         leaves = nearest_centre(rows, centres(rows[sample], sampled_leaves, count))
         leaves[sample] = sampled_leaves
-        return Grouping(top_of_tree(top, k)[0][leaves], rows, rows, tree=Tree(top, leaves))
+        clusters = top_of_tree(top, min(k, count))[0][leaves]
+        return Grouping(clusters, rows, rows, tree=Tree(top, leaves) if count > 1 else None)
 
 
 def top_of_tree(merges: Floats, count: int) -> tuple[Ints, Floats]:

@@ -25,23 +25,26 @@ def suitable_periods(dates: pl.Series) -> tuple[list[str], str]:
     """Those that give a readable number of bars, and the finest with enough documents in each bar."""
     if not dates.count():
         raise InputError(f"“{dates.name}” has no dates in that order; choose another order or column.")
-    counts = {name: dates.drop_nulls().dt.truncate(every).n_unique() for name, every in PERIODS.items()}
-    names = [name for name, count in counts.items() if count <= MOST_PERIODS and (name != "Hour" or _has_times(dates))]
+    counts = {name: len(_starts(dates, name)) for name in PERIODS}
+    # Dates that are only years, months or days cannot be cut any finer.
+    exact = (name for name in ("Year", "Month", "Day") if (dates == dates.dt.truncate(PERIODS[name])).all())
+    finest = list(PERIODS).index(next(exact, "Hour"))
+    names = [name for name in list(PERIODS)[finest:] if counts[name] <= MOST_PERIODS]
     names = [name for place, name in enumerate(names) if counts[name] > 1 or not place]
     most = min(max(dates.count() // _DOCUMENTS_A_PERIOD, 4), _USUAL_PERIODS)
     return names, next((name for name in names if counts[name] <= most), names[-1])
 
 
 def periods_of(dates: pl.Series, period: str) -> tuple[Ints, list[str]]:
-    """Each document's period, or -1, and the periods' names. Empty ones stay, unless they would crowd out the rest."""
-    starts = dates.dt.truncate(PERIODS[period])
-    every = starts.drop_nulls().unique().sort()
-    reach = every.head(1).dt.offset_by(re.sub(r"\d+", lambda n: str(int(n[0]) * MOST_PERIODS), PERIODS[period]))
-    if every[-1] < reach[0]:
-        every = pl.datetime_range(every[0], every[-1], PERIODS[period], eager=True)
-    codes = np.where(starts.is_null(), -1, every.search_sorted(starts.fill_null(every[0])).cast(pl.Int64))
-    return codes, every.dt.to_string(_SPELLINGS.get(period, "%Y-%m-%d")).to_list()
+    """Each document's period, or -1, and the periods' names."""
+    starts = _starts(dates, period)
+    codes = starts.search_sorted(dates.fill_null(starts[0]), "right").cast(pl.Int64) - 1
+    return np.where(dates.is_null(), -1, codes), starts.dt.to_string(_SPELLINGS.get(period, "%Y-%m-%d")).to_list()
 
 
-def _has_times(dates: pl.Series) -> bool:
-    return bool((dates != dates.dt.truncate("1d")).any())
+def _starts(dates: pl.Series, period: str) -> pl.Series:
+    """Empty periods keep their place, unless they would crowd out the rest."""
+    every = PERIODS[period]
+    starts = dates.drop_nulls().dt.truncate(every).unique().sort()
+    reach = starts.head(1).dt.offset_by(re.sub(r"\d+", lambda number: str(int(number[0]) * MOST_PERIODS), every))
+    return pl.datetime_range(starts[0], starts[-1], every, eager=True) if starts[-1] < reach[0] else starts

@@ -13,9 +13,11 @@ from textlab.figures.theme import MUTED, class_colour, themed
 
 HOVER = {"bgcolor": "#2b3040", "bordercolor": "#2b3040", "font": {"color": "#ffffff", "size": 13}}
 _WIDTH = 960
-_FILLED = 0.44
+_FILLED = 0.5
 _GAP = 4
-_STEPS = 240
+_STEPS = 200
+_FUSSINESS = 8
+_GRAVITY = np.array([0.001, 0.015])
 
 
 def tinted(colour: str, opacity: float) -> str:
@@ -30,7 +32,7 @@ def bubbles(clustering: Clustering, places: Floats) -> go.Figure:
     """One point a cluster, in their order. `places` come from `bubble_places`."""
     sizes, height = clustering.sizes(), _height(len(clustering.names))
     colours = [class_colour(code) for code in range(len(sizes))]
-    radii = _radii(sizes)
+    radii = bubble_radii(sizes)
     labels, font_sizes = zip(*map(_label, clustering.names, radii), strict=True)
     trace = go.Scatter(
         x=places[:, 0],
@@ -60,22 +62,30 @@ def bubbles(clustering: Clustering, places: Floats) -> go.Figure:
 
 
 def bubble_places(sizes: Ints, likeness: Floats) -> Floats:
-    """In pixels. Each bubble is drawn towards those most like it, and pushed off any that it overlaps."""
-    count, radii = len(sizes), _radii(sizes)
+    """In pixels: of a few arrangements, the one that keeps similar clusters closest."""
+    count, radii = len(sizes), bubble_radii(sizes)
     room = np.array([_WIDTH, _height(count)]) / 2
-    spread = likeness - likeness.mean(axis=0) - likeness.mean(axis=1)[:, None] + likeness.mean()
-    places = np.linalg.eigh(spread)[1][:, [-1, -min(2, count)]] + np.random.default_rng(0).normal(0, 0.01, (count, 2))
-    places = (places.argsort(axis=0).argsort(axis=0) + 0.5 - count / 2) / count * 1.8 * room
-    friends = np.argsort(-(likeness - 9 * np.eye(count)), axis=1)[:, : min(3, count // 3 + 1)]
-    for step in range(_STEPS):
-        warmth = max(1 - 1.25 * step / _STEPS, 0)
-        places += warmth * (0.02 * (places[friends].mean(axis=1) - places) - places * (0.002, 0.012))
-        offsets = places[:, None] - places
-        distances = np.linalg.norm(offsets, axis=2) + 1e-9
-        overlaps = np.maximum(radii[:, None] + radii + _GAP - distances, 0) * (1 - np.eye(count))
-        places += (offsets * (0.5 * overlaps / distances)[..., None]).sum(axis=1)
-        places = np.clip(places, radii[:, None] + 2 - room, room - radii[:, None] - 2)
+    others = likeness - 9 * np.eye(count)
+    pulls = np.exp(_FUSSINESS * (others - others.max(axis=1, keepdims=True)))
+    pulls /= pulls.sum(axis=1, keepdims=True)
+    random = np.random.default_rng(0)
+    starts = (random.uniform(-0.8, 0.8, (count, 2)) * room for _ in range(np.clip(100 // count, 1, 8)))
+    tries = (_settled(start, (pulls + pulls.T) / 2, radii, room) for start in starts)
+    places = min(tries, key=lambda at: (pulls * np.linalg.norm(at[:, None] - at, axis=2)).sum())
     return np.asarray(places - ((places - radii[:, None]).min(axis=0) + (places + radii[:, None]).max(axis=0)) / 2)
+
+
+def _settled(places: Floats, pulls: Floats, radii: Floats, room: Floats) -> Floats:
+    """Bubbles are drawn together and pushed off each other. They start soft, so that they can slip past."""
+    reach = (radii[:, None] + radii + _GAP) * (1 - np.eye(len(radii)))
+    bounds = room - radii[:, None] - 2
+    for done in np.linspace(0, 1, _STEPS + len(radii)):
+        warmth = max(1 - 1.2 * done, 0) ** 2
+        places = places + warmth * (0.12 * (pulls @ places - pulls.sum(axis=1)[:, None] * places) - _GRAVITY * places)
+        distances = np.hypot(*(places[:, None] - places).T) + 1e-9
+        pushes = np.maximum(reach - distances, 0) / distances * min(0.1 + done**2, 0.6)
+        places = np.clip(places + pushes.sum(axis=1)[:, None] * places - pushes @ places, -bounds, bounds)
+    return places
 
 
 def dendrogram(tree: Tree, assignments: Ints) -> go.Figure:
@@ -126,7 +136,7 @@ def _height(count: int) -> int:
     return int(np.clip(150 + 42 * count**0.5, 220, 560))
 
 
-def _radii(sizes: Ints) -> Floats:
+def bubble_radii(sizes: Ints) -> Floats:
     height = _height(len(sizes))
     radii = np.sqrt(_FILLED * _WIDTH * height * sizes / sizes.sum() / np.pi)
     return np.asarray(np.maximum(radii * min(1, 0.42 * height / radii.max()), 3))

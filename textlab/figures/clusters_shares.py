@@ -54,7 +54,7 @@ def stacked_bars(
     amounts = {"title": "Share of documents", "tickformat": ".0%"} if as_shares else {"title": "Documents"}
     return themed(
         figure,
-        420 if over_time else max(80 + 34 * len(groups), 60 + 21 * len(parts), 280),
+        420 if over_time else max(80 + 34 * len(groups), 90 + 23 * len(parts), 280),
         barmode="stack",
         bargap=0.12 if over_time else 0.25,
         barcornerradius=0,

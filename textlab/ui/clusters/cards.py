@@ -41,7 +41,7 @@ def summary_html(subject: Subject, cluster: int, size: int, terms: int, examples
     """A cluster's name, size, terms and typical documents."""
     clustering, corpus = subject.clustering, subject.corpus
     share = size / len(corpus)
-    facts = f"{size:,} document{'s' * (size != 1)} · {share:.{int(share < 0.1)}%}"
+    facts = f"{size:,} document{'s' * (size != 1)} ({share:.{int(share < 0.1)}%})"
     if subject.scored and (row := subject.scored.table[cluster]).any():
         facts += f" · {row.max() / row.sum():.0%} labelled {shortened(corpus.labels.classes[row.argmax()], 40)}"
     chips = "".join(f"<span>{for_html(shortened(term, 30))}</span>" for term in clustering.terms[cluster][:terms])

@@ -13,7 +13,7 @@ from textlab.core.literal import for_hover
 from textlab.figures.clusters_feedback import comparison_bars, round_curves, round_map, rounds_film, sweep_lines
 from textlab.jobs.clusterings import experiments_task
 from textlab.ui import controls, jobs, layout, messages
-from textlab.ui.clusters.subject import Listing, Subject
+from textlab.ui.clusters.subject import Listing, Subject, tools_beside
 
 _SWEEPS = {experiments.NOISE: "Added noise", experiments.SIZE: "Corpus size", experiments.CLASSES: "Number of classes"}
 
@@ -72,11 +72,10 @@ def experiments_view(subject: Subject) -> None:
             f"Takes {jobs.duration(experiments.estimated_seconds(corpus, recipe))}."
         )
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        messages.caption(
-            f"One run each, on {table[experiments.SIZE][0]:,} of {len(corpus):,} documents, with as many clusters as "
-            "classes. Another seed can move a score by several points."
-        )
+    with tools_beside(
+        f"One run each, on {table[experiments.SIZE][0]:,} of {len(corpus):,} documents, with as many clusters as "
+        "classes. Another seed can move a score by several points."
+    ):
         options = {"format_func": SCORES.get, "label_visibility": "collapsed"}
         score = controls.choice("Score", "clusters.score", list(SCORES), None, st.segmented_control, **options)
         layout.table_download(lambda: table, "lck-nfc-experiments")

@@ -62,7 +62,7 @@ def _scores(subject: Subject) -> None:
     placed, total = int(clustering.sizes().sum()), len(subject.corpus)
     with st.container(horizontal=True, border=True, gap="medium", key="clusters-scores"):
         st.metric("Clusters" if clustering.topic_shares is None else "Topics", len(clustering.names))
-        st.metric("Documents", f"{placed:,}", help=f"{placed:,} of the {total:,} documents are in a cluster.")
+        st.metric("Clustered", f"{placed:,}", help=f"{placed:,} of the {total:,} documents are in a cluster.")
         silhouette = f"{clustering.silhouette:.2f}" if len(clustering.names) > 1 else None
         st.metric("Silhouette", silhouette, help=_MEANINGS["silhouette"])
         for name, value in subject.scored.scores.items() if subject.scored else ():

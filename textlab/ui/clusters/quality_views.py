@@ -11,7 +11,7 @@ from textlab.figures.clusters import dendrogram
 from textlab.figures.clusters_quality import label_cells, label_table, scan_curve, silhouette_plot
 from textlab.ui import layout, messages, session
 from textlab.ui.clusters.method_form import k_key
-from textlab.ui.clusters.subject import Listing, Subject, forget_click
+from textlab.ui.clusters.subject import Listing, Subject, forget_click, tools_beside
 from textlab.workspace.tables import with_new_columns
 
 
@@ -30,14 +30,18 @@ def tree_view(subject: Subject) -> Listing | None:
 def number_view(subject: Subject) -> None:
     scan, current = subject.clustering.scan, len(subject.clustering.names)
     assert scan is not None
-    with st.container(horizontal=True, vertical_alignment="center"):
-        messages.caption(
-            f"k-means with each number, on {scan.documents:,} of {len(subject.corpus):,} documents. The star is the "
-            "suggestion, and the dashed line the present number. Click a point to use its number."
-        )
+    with tools_beside(
+        f"k-means with each number, on {scan.documents:,} of {len(subject.corpus):,} documents. The star is the "
+        "suggestion, which favours fewer clusters; the dashed line is the present number. Click a point to use it."
+    ):
         _number_button(subject, scan.suggested, "the suggestion")
     curves = (
-        (scan.silhouettes, "Mean silhouette", ".2f", "Look for a peak. On text it often just creeps upwards."),
+        (
+            scan.silhouettes,
+            "Silhouette of these trial runs",
+            ".2f",
+            "Look for a peak. On text it often just creeps upwards.",
+        ),
         (scan.spreads, "Spread left within clusters", ".0%", "Look for an elbow, past which more clusters add little."),
     )
     for column, (values, title, number_format, advice) in zip(st.columns(2, gap="medium"), curves, strict=True):
@@ -67,13 +71,11 @@ def labels_view(subject: Subject) -> Listing | None:
     assert scored is not None
     drawn, cells = label_cells(scored)
     classes = int(np.count_nonzero(labels.sizes()))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        messages.caption(
-            "Clusters down, labels across. Blue cells are the best one-to-one matching, which accuracy counts. Click "
-            "a cell for its documents."
-            + f" {len(drawn)} of the {classes:,} classes are drawn."
-            * (len(drawn) < classes)
-        )
+    part = f" {len(drawn)} of the {classes:,} classes are drawn." if len(drawn) < classes else ""
+    with tools_beside(
+        "Clusters down, labels across. Blue cells are the best one-to-one matching, which accuracy counts. Click a "
+        f"cell for its documents.{part}"
+    ):
         if subject.clustering.scan and classes <= MOST_CLUSTERS:
             _number_button(subject, classes, "as many as classes")
         layout.table_download(lambda: _as_table(scored, names, labels.classes), "clusters-by-label")

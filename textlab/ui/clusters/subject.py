@@ -6,11 +6,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textlab.cluster.agreement import Agreement, agreement
 from textlab.cluster.result import NO_CLUSTER_NAME, Clustering
 from textlab.core import Corpus, Ints
-from textlab.ui import layout
+from textlab.ui import layout, messages
 
 _CLICKS = "clusters-clicks"
 
@@ -47,6 +48,14 @@ class Subject:
         key = f"clusters-{name}-{self.key}-{st.session_state.get(_CLICKS, 0)}"
         points = layout.chart(figure, key, alt, ["points"], modeBarButtons=[["toImage"]])["points"]
         return points[0] if points else None
+
+
+def tools_beside(caption: str) -> DeltaGenerator:
+    """A view's caption, and a row for its buttons."""
+    left, right = st.columns([1.25, 1], vertical_alignment="center")
+    with left:
+        messages.caption(caption)
+    return right.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
 
 
 def forget_click() -> None:

@@ -1,0 +1,119 @@
+"""How well `auto` and LCK-NFC recover classes that they never see, beside k-means on TF-IDF and on LSA.
+
+Run as `python -m benchmarks.clusters [PART ...]`, with TEXTLAB_CORPORA set. The parts are the keys of PARTS.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+import polars as pl
+
+from textlab import catalog
+from textlab.cluster import experiments
+from textlab.cluster.agreement import agreement
+from textlab.cluster.describing import assign
+from textlab.cluster.methods import AUTO, KMEANS, LCK_NFC
+from textlab.core import Corpus, Method, Steps, cache
+from textlab.corpus.reading import read_path
+from textlab.reduce.linear_methods import LSA
+
+SEEDS = (0, 1, 2)
+ARMS: dict[str, tuple[Method, Steps]] = {
+    "TF-IDF + k-means": (KMEANS, LSA.features),
+    "LSA-20 + k-means": (KMEANS, LSA.chain(dimensions=20)),
+    "LSA-100 + k-means": (KMEANS, LSA.chain(dimensions=100)),
+    "`auto`": (AUTO, ()),
+}
+
+
+def load(name: str) -> Corpus:
+    """A corpus by its file's name, or "ag_news_partial/SPLIT", or "thucnews_titles/first" or "/last" five classes."""
+    file, _, part = name.partition("/")
+    corpus = read_path(Path(os.environ["TEXTLAB_CORPORA"]) / f"{file}.csv.gz")
+    if part in ("first", "last"):
+        rows = np.flatnonzero((corpus.labels.codes < 5) == (part == "first"))
+        return corpus.take(rows[np.random.RandomState(0).permutation(len(rows))[:10_000]])  # As pandas samples.
+    return corpus.take(np.flatnonzero(corpus.column("split") == part)) if part else corpus
+
+
+def beside_k_means(*names: str) -> None:
+    print(f"| Corpus | Rows | k | {' | '.join(ARMS)} | `auto` by seed | `auto`, CPU seconds |")
+    print("|---" * (len(ARMS) + 5) + "|")
+    for name in names:
+        corpus = load(name)
+        runs = [[_run(corpus, *arm, seed) for seed in SEEDS] for arm in ARMS.values()]
+        cells = [_cell(pl.DataFrame(arm)) for arm in runs]
+        auto = pl.DataFrame(runs[-1])
+        seconds = f"{np.median(auto['seconds']):.1f}"
+        _print_row(f"`{name}`", f"{len(corpus):,}", str(_classes(corpus)), *cells, _by_seed(auto), seconds)
+
+
+def feedback(*names: str) -> None:
+    print(f"| Corpus | {' | '.join(experiments.METHODS)} | LCK-NFC by seed | No feedback by seed |")
+    print("|---" * (len(experiments.METHODS) + 3) + "|")
+    for name in names:
+        corpus = load(name)
+        recipes = (catalog.recipe_for(LCK_NFC.step(), seed=seed) for seed in SEEDS)
+        table = pl.concat(experiments.run_experiments(corpus, recipe, sweeps=False) for recipe in recipes)
+        arms = [table.filter(method=method) for method in experiments.METHODS]
+        _print_row(f"`{name}`", *map(_cell, arms), *map(_by_seed, arms[:2]))
+
+
+def sweeps(name: str) -> None:
+    """One seed, as on the page."""
+    table = experiments.run_experiments(load(name), catalog.recipe_for(LCK_NFC.step()))
+    methods = [method for method in experiments.METHODS if method != experiments.CNN_ONLY]
+    print(f"| `{name}` | {' | '.join(methods)} |\n" + "|---" * (len(methods) + 1) + "|")
+    for (experiment, level), run in table.group_by("experiment", "level", maintain_order=True):
+        title = "As it is" if experiment == experiments.COMPARISON else f"{experiment.capitalize()}: {level:,g}"
+        _print_row(title, *(_cell(run.filter(method=method)) for method in methods))
+
+
+def _run(corpus: Corpus, method: Method, features: Steps, seed: int) -> dict[str, float]:
+    if method == AUTO:
+        cache.clear()  # So that its time includes tokenising.
+    started = process_time()
+    clusters = assign(corpus, catalog.recipe_for(method.step(k=_classes(corpus)), None, features, seed))[1]
+    seconds, scored = process_time() - started, agreement(clusters, corpus.labels)
+    assert scored is not None
+    return scored.scores | {"seconds": seconds}
+
+
+def _classes(corpus: Corpus) -> int:
+    return int(np.count_nonzero(corpus.labels.sizes()))
+
+
+def _cell(runs: pl.DataFrame) -> str:
+    return " / ".join(f"{100 * runs[score].to_numpy().mean():.1f}" for score in ("accuracy", "nmi"))
+
+
+def _by_seed(runs: pl.DataFrame) -> str:
+    return ", ".join(f"{100 * accuracy:.1f}" for accuracy in runs["accuracy"])
+
+
+def _print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "auto": partial(beside_k_means, "ag_news_partial/test", "bbc", "thucnews_titles/first"),
+    "untuned": partial(beside_k_means, "20ng", "banking77", "chnsenticorp"),
+    "lck-nfc-english": partial(feedback, "ag_news_partial/test"),
+    "lck-nfc-chinese": partial(feedback, "thucnews_titles/first"),
+    "sweeps": partial(sweeps, "thucnews_titles/first"),
+}
+
+
+def main() -> None:
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
+        print()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+import csv
+import json
+
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.cli import main
+
+
+@pytest.fixture
+def file(tmp_path):
+    corpus, path = tiny_corpus(), tmp_path / "messages.csv"
+    rows = [(text, label, "mine") for text, label in zip(corpus.texts, corpus.labels.names(), strict=True)]
+    with path.open("w", newline="") as opened:
+        csv.writer(opened).writerows([("text", "label", "cluster"), *rows, ("the", "billing", "mine")])
+    return str(path)
+
+
+def test_json_has_an_entry_for_every_row_and_the_scores(file, capsys):
+    assert main(["cluster", file, "--method", "kmeans", "-k", "3", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["clusters"] == [*report["clusters"][:3] * 20, -1]
+    assert sorted(report["clusters"][:3]) == [1, 2, 3]
+    assert report["accuracy"] == pytest.approx(60 / 61)
+    assert min(report["nmi"], report["ari"]) > 0.9 and 0 < report["silhouette"] < 1
+
+
+def test_without_labels_the_scores_are_null_and_no_column_is_overwritten(file, tmp_path, capsys):
+    saved = tmp_path / "out.csv"
+    assert main(["cluster", file, "--no-label", "--method", "nmf-topics", "-k", "3", "--json", "-o", str(saved)]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["accuracy"], report["nmi"], report["ari"]) == (None, None, None)
+    rows = list(csv.DictReader(saved.read_text("utf-8-sig").splitlines()))
+    assert [(row["cluster"], int(row["cluster_2"])) for row in rows] == [("mine", one) for one in report["clusters"]]
+    assert float(rows[0][f"topic_{rows[0]['cluster_2']}"]) > 0.5
+    assert (rows[-1]["cluster_name"], rows[-1]["silhouette"]) == ("No cluster", "")
+
+
+def test_the_default_prints_a_table(file, capsys):
+    assert main(["cluster", file]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.split()[:4] == ["method", "auto", "k", "3"] and "courier" in printed.out
+    assert "chosen from the texts alone" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-k", "1"], "from 2 to 200"),
+        (["-k", "100"], "cannot make 100 clusters"),
+        (["--method", "hdbscan", "-k", "3"], "leave out -k"),
+        (["--method", "lda"], "dirichlet-topics"),
+    ],
+)
+def test_a_mistake_gets_one_sentence(file, capsys, options, cause):
+    assert main(["cluster", file, *options]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line

@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.cluster import hierarchy
+from sklearn.metrics import adjusted_rand_score
+
+from tests.support.corpora import TOPIC_WORDS, tiny_corpus
+from textlab import catalog
+from textlab.cluster import geometry
+from textlab.cluster.agreement import agreement
+from textlab.cluster.describing import cluster_corpus, names_from
+from textlab.cluster.geometric import top_of_tree
+from textlab.cluster.methods import AGGLOMERATIVE, AUTO, DIRICHLET_TOPICS, HDBSCAN, KMEANS, METHODS, NMF_TOPICS
+from textlab.cluster.refining import refine
+from textlab.core import Corpus, InputError, Labels, cache
+from textlab.reduce.linear_methods import LSA
+
+every_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method.id)
+
+
+def clustered(corpus, method, k=3, features=None, **settings):
+    step = method.step(**settings) if method == HDBSCAN else method.step(k=k, **settings)
+    return cluster_corpus(corpus, catalog.recipe_for(step, features=features))
+
+
+@every_method
+def test_planted_topics_are_found_and_named(method):
+    corpus = tiny_corpus(150)
+    settings = {"smallest_cluster": 20} if method == HDBSCAN else {}
+    found = clustered(corpus, method, **settings)
+    scored = agreement(found.assignments, corpus.labels)
+    assert scored.scores["accuracy"] > 0.9
+    assert (np.diff(found.sizes()) <= 0).all()
+    for cluster, name in enumerate(found.names):
+        assert set(name.split(", ")) <= set(TOPIC_WORDS[corpus.labels.classes[scored.matches[cluster]]].split())
+
+
+@every_method
+def test_labels_change_nothing_and_empty_documents_get_no_cluster(method):
+    tiny = tiny_corpus(40)
+    corpus = Corpus.from_texts(["", *tiny.texts, "the !"], ["x", *tiny.labels.names(), "x"])
+    found = clustered(corpus, method)
+    cache.clear()
+    blind = clustered(replace(corpus, labels=Labels.blank(len(corpus))), method)
+    assert found.assignments.tolist() == blind.assignments.tolist()
+    assert found.assignments[[0, -1]].tolist() == [-1, -1]
+    assert any("2 documents have no word" in notice for notice in found.notices)
+
+
+@every_method
+@pytest.mark.filterwarnings("ignore:invalid value encountered in sqrt")  # scikit-learn's NMF, on a perfect fit.
+@pytest.mark.parametrize(
+    "texts",
+    [["late parcel"] * 12, ["late parcel", "wrong bill"] * 3, ["parcel"] * 5, ["ant", "bee", "cat", "dog", "eel"]],
+    ids=["all alike", "two texts", "one word", "nothing shared"],
+)
+def test_degenerate_corpora_give_clusters_or_a_sentence(method, texts):
+    try:
+        found = clustered(Corpus.from_texts(texts), method)
+    except InputError as error:
+        assert ";" in str(error)
+    else:
+        assert len(found.names) == len(found.terms) == len(found.likeness) == found.assignments.max() + 1
+        assert len(set(zip(texts, found.assignments, strict=True))) == len(set(texts)), "copies were parted"
+
+
+@pytest.mark.parametrize("method", [AUTO, AGGLOMERATIVE, HDBSCAN, NMF_TOPICS, DIRICHLET_TOPICS], ids=repr)
+def test_a_sample_is_stated_and_the_rest_join_its_clusters(method):
+    corpus = tiny_corpus(300)
+    found = clustered(corpus, method, most_documents=100, **({"smallest_cluster": 45} if method == HDBSCAN else {}))
+    assert any("100 of 300 documents" in notice for notice in found.notices)
+    assert agreement(found.assignments, corpus.labels).scores["accuracy"] > 0.85
+
+
+def test_a_sample_is_never_smaller_than_k():
+    assert len(clustered(tiny_corpus(130), AGGLOMERATIVE, k=110, most_documents=100).names) == 110
+
+
+def test_a_large_corpus_takes_mini_batches(monkeypatch):
+    monkeypatch.setattr(geometry, "MINI_BATCHES_FROM", 100)
+    corpus = tiny_corpus(120, seed=5)
+    found = clustered(corpus, KMEANS)
+    assert any("mini-batches" in notice for notice in found.notices)
+    assert agreement(found.assignments, corpus.labels).scores["accuracy"] > 0.9
+
+
+def test_auto_finds_the_number_itself():
+    assert len(clustered(tiny_corpus(150), AUTO, k=None).names) == 3
+
+
+def test_refusals_name_the_cause():
+    with pytest.raises(InputError, match="cannot make 70 clusters"):
+        clustered(tiny_corpus(), KMEANS, k=70)
+    supervised = next(method for method in catalog.reductions(LSA.takes[1], KMEANS) if method.uses_labels)
+    with pytest.raises(InputError, match="reads the labels"):
+        clustered(tiny_corpus(), KMEANS, features=supervised.chain())
+
+
+def test_topic_shares_sum_to_one_and_peak_at_the_cluster():
+    found = clustered(tiny_corpus(), DIRICHLET_TOPICS)
+    np.testing.assert_allclose(found.topic_shares.sum(axis=1), 1, atol=1e-4)
+    assert found.topic_shares.argmax(axis=1).tolist() == found.assignments.tolist()
+
+
+def test_cutting_the_top_of_a_tree_is_cutting_the_tree():
+    merges = hierarchy.linkage(np.random.default_rng(0).normal(size=(80, 3)), "ward")
+    branches, top = top_of_tree(merges, 20)
+    for k in (2, 7, 20):
+        assert adjusted_rand_score(top_of_tree(top, k)[0][branches], hierarchy.fcluster(merges, k, "maxclust")) == 1
+
+
+def test_refining_moves_a_document_that_its_rare_word_would_hold():
+    rows = [[1, 1, 0, 0, 0]] * 4 + [[0, 0, 1, 1, 0]] * 4 + [[1, 0, 0, 0, 9]]
+    weights = sparse.csr_matrix(np.array(rows, np.float32))
+    assert refine(weights, np.array([0] * 4 + [1] * 5), 2, 0)[0].tolist() == [0] * 4 + [1] * 4 + [0]
+
+
+def test_names_skip_forms_of_one_word_and_never_repeat():
+    terms = ("delivery", "delivered", "100", "平", "card", "cards", "late", "box")
+    assert names_from((terms, terms, ())) == ("delivery, card, late", "delivery, card, late (2)", "No words of its own")
+
+
+def test_examples_skip_copies_and_scraps():
+    texts = ["late parcel lost", "Late parcel, lost!", "parcel", "lost parcel box", "late parcel box"]
+    corpus = Corpus.from_texts([*texts, *["wrong bill fee", "bill fee tax"] * 2])
+    examples = clustered(corpus, KMEANS, k=2).examples(corpus, 0, 5)
+    assert sorted(examples) == [0, 3, 4]
