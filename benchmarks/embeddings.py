@@ -1,11 +1,14 @@
-"""Word vectors and the biLM on 20 Newsgroups, and document vectors as input to k-means.
+"""Word vectors and the biLM on 20 Newsgroups, and every kind of document vector as a classifier's input.
 
-Run as `python -m benchmarks.embeddings [word2vec] [glove] [bilm] [clusters]`, with TEXTLAB_CORPORA set.
+Run as `python -m benchmarks.embeddings`, with TEXTLAB_CORPORA set. Name parts to run only those:
+word2vec, glove, bilm, documents.
 """
 
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any
@@ -13,19 +16,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 from gensim.models import Word2Vec
-from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import KMeans
-from sklearn.metrics import confusion_matrix, normalized_mutual_info_score
 
 from textlab import catalog
-from textlab.core import Documents, Labels, Method, Tokens, fit, fit_transform
-from textlab.embeddings import in_context
+from textlab.core import Documents, Labels, Method, Steps, Tokens, fit
+from textlab.embeddings import encoder_store, in_context, library
 from textlab.embeddings.exploring import similarities
-from textlab.embeddings.methods import BILM, GLOVE, WORD2VEC
+from textlab.embeddings.gensim_training import Plan
+from textlab.embeddings.methods import BILM, DOC2VEC, ENCODER, FASTTEXT, GLOVE, PRETRAINED_VECTORS, WORD2VEC
 from textlab.embeddings.vectors import WordVectors
 from textlab.embeddings.word_similarity import agreement
 from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
 from textlab.preprocess.preparation import tokens_of
+from textlab.terms.methods import TFIDF
 
 Row = tuple[str, str, str]
 
@@ -37,41 +39,50 @@ DRIVES = (
 )
 
 
-def read(name: str) -> pl.DataFrame:
-    return pl.read_csv(Path(os.environ["TEXTLAB_CORPORA"]) / f"{name}.csv.gz", infer_schema=False)
+def shared_file(name: str) -> Path:
+    return Path(os.environ["TEXTLAB_CORPORA"]) / name
+
+
+def newsgroups() -> Documents:
+    return Documents.of(pl.read_csv(shared_file("20ng.csv.gz"), infer_schema=False)["text"])
 
 
 def newsgroup_tokens() -> Tokens:
-    return tokens_of(for_exploring(DEFAULT_PREPARATION), Documents.of(read("20ng")["text"]))
+    return tokens_of(for_exploring(DEFAULT_PREPARATION), newsgroups())
 
 
-def timed(work: Callable[[], Any]) -> tuple[Any, str]:
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
     wall, cpu = perf_counter(), process_time()
-    return work(), f"{process_time() - cpu:.1f} ({perf_counter() - wall:.0f})"
+    return work(*arguments), f"{process_time() - cpu:.1f} ({perf_counter() - wall:.1f})"
 
 
 def word_similarity(vectors: WordVectors) -> str:
     found = agreement(vectors, "WordSim-353")
-    return f"WordSim-353 {found.spearman:.3f}, {len(found.pairs)} pairs"
+    return f"WordSim-353 {found.spearman:.3f} on {len(found.pairs)} pairs; {len(vectors):,} words"
 
 
 def trained(method: Method, tokens: Tokens) -> Row:
     """With the document vectors, as on the page."""
     estimator = method.step().estimator(0)
     _, seconds = timed(lambda: estimator.fit(tokens).transform(tokens))
-    return f"{method.title}, {len(tokens.ids):,} tokens", word_similarity(estimator.word_vectors_), seconds
+    title = f"{method.title}, {len(tokens.ids):,} tokens, {estimator.used_['epochs']} epochs"
+    return title, word_similarity(estimator.word_vectors_), seconds
+
+
+def by_gensim(tokens: Tokens) -> Row:
+    texts, plan = tokens.to_lists(), Plan.of(tokens, None, None, None, None)
+    same = {"vector_size": plan.dimensions, "window": plan.window, "min_count": plan.summary()["least count"]}
+    model, seconds = timed(lambda: Word2Vec(texts, sg=1, epochs=plan.epochs, workers=1, seed=0, **same))
+    theirs = WordVectors(pl.Series(model.wv.index_to_key), model.wv.vectors)
+    return "gensim called directly", word_similarity(theirs), seconds
 
 
 def word2vec() -> Iterator[Row]:
+    """Both at once, in a process each, so that whatever else the machine is doing slows them alike."""
     tokens = newsgroup_tokens()
-    yield trained(WORD2VEC, tokens)
-    texts = tokens.to_lists()
-    model, seconds = timed(lambda: Word2Vec(texts, sg=1, workers=1, seed=0))
-    yield (
-        "gensim called directly",
-        word_similarity(WordVectors(pl.Series(model.wv.index_to_key), model.wv.vectors)),
-        seconds,
-    )
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        for run in (pool.submit(trained, WORD2VEC, tokens), pool.submit(by_gensim, tokens)):
+            yield run.result()
 
 
 def glove() -> Iterator[Row]:
@@ -79,8 +90,7 @@ def glove() -> Iterator[Row]:
 
 
 def bilm() -> Iterator[Row]:
-    documents, recipe = Documents.of(read("20ng")["text"]), catalog.recipe_for(BILM.step())
-    model, seconds = timed(lambda: fit(recipe, documents))
+    model, seconds = timed(fit, catalog.recipe_for(BILM.step()), newsgroups())
     perplexity = model.estimator.perplexity_
     yield "biLM", f"Held-out perplexity {perplexity['biLM']:.0f}; unigram model {perplexity['unigram']:.0f}", seconds
     uses = [use for sentence in DRIVES if (use := in_context.find_use("drive", sentence))]
@@ -89,30 +99,28 @@ def bilm() -> Iterator[Row]:
     yield "biLM, “drive” in four sentences", f"Cosine {same:.2f} within a sense, {other:.2f} across senses", ""
 
 
-def clusters() -> Iterator[Row]:
-    headlines = read("thucnews_titles").to_pandas()
-    headlines = headlines[headlines["label"].isin(sorted(set(headlines["label"]))[:5])].sample(10_000, random_state=0)
-    tables = {
-        "AG News test rows": read("ag_news_partial").filter(pl.col("split") == "test"),
-        "THUCNews, 5 classes": pl.from_pandas(headlines),
-        "BBC": read("bbc"),
-    }
-    for name, table in tables.items():
-        yield clustered(name, table)
+def documents() -> Iterator[Row]:
+    """A linear SVM on Banking77's own split. The encoder takes part if it has been downloaded."""
+    table = pl.read_csv(shared_file("banking77.csv.gz"), infer_schema=False)
+    train, test = (table.filter(pl.col("split") == part) for part in ("train", "test"))
+    google = library.offer(library.load_path(shared_file("word2vec_googlenews_19k.bin.gz"), "Google News"))
 
+    def accuracy(features: Steps) -> float:
+        recipe = catalog.recipe_for(catalog.find("classify/linear-svm").step(), features=features)
+        model = fit(recipe, Documents.of(train["text"]), Labels.from_names(train["label"]))
+        return float(np.mean(np.array(model.predict(test["text"])) == test["label"].to_numpy()))
 
-def clustered(name: str, table: pl.DataFrame) -> Row:
-    recipe, labels = catalog.recipe_for(WORD2VEC.step()), Labels.from_names(table["label"])
-    (_, vectors), seconds = timed(lambda: fit_transform(recipe, Documents.of(table["text"])))
-    found = KMeans(len(labels.classes), n_init=10, random_state=0).fit_predict(vectors)
-    matches = np.asarray(confusion_matrix(labels.codes, found))
-    accuracy = matches[linear_sum_assignment(-matches)].sum() / len(found)
-    scores = f"Accuracy {100 * accuracy:.1f}, NMI {100 * normalized_mutual_info_score(labels.codes, found):.1f}"
-    return f"word2vec + k-means, {name}", scores, seconds
+    for features in (
+        *(method.chain() for method in (TFIDF, WORD2VEC, FASTTEXT, GLOVE, DOC2VEC, BILM)),
+        *(PRETRAINED_VECTORS.chain(vectors=google, epochs=epochs) for epochs in (0, 5)),
+        *([ENCODER.chain()] if encoder_store.is_here(encoder_store.ENGLISH) else []),
+    ):
+        score, seconds = timed(accuracy, features)
+        yield features[-1].describe(), f"Banking77 accuracy {100 * score:.1f}", seconds
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (word2vec, glove, bilm, clusters)}
+    parts = {part.__name__: part for part in (word2vec, glove, bilm, documents)}
     print("| Model | Result | CPU s (wall s) |\n|---|---|---|")
     for name in sys.argv[1:] or parts:
         for row in parts[name]():

@@ -4,9 +4,11 @@ import pytest
 
 from textlab.core import Labels, Tokens
 from textlab.embeddings import exploring
-from textlab.embeddings.in_context import find_use
+from textlab.embeddings.in_context import example_sentences, find_use, uses_in
 from textlab.embeddings.vectors import WordVectors
-from textlab.embeddings.word_similarity import SETS, agreement, rated_pairs
+from textlab.embeddings.word_similarity import SETS, Agreement, agreement, rated_pairs
+from textlab.figures.point_labels import label_sides
+from textlab.preprocess.methods import DEFAULT_PREPARATION, STEM
 
 ROYALS = WordVectors(
     pl.Series(["man", "woman", "King", "king", "queen", "Paris"]),
@@ -72,3 +74,31 @@ def test_word_similarity_scores_equal_gensim_s(name):
 def test_a_word_is_found_in_its_sentence(word, sentence, start):
     assert find_use(word, sentence).start == start
     assert find_use(word, "embankment") is None
+
+
+@pytest.mark.parametrize(
+    ("word", "text", "written", "sentence"),
+    [
+        ("deliveri", "Hello. The late\n DELIVERY came! Thanks.", "DELIVERY", "The late DELIVERY came!"),
+        ("느리다", "배송이 너무 느려요", "느려", "배송이 너무 느려요"),
+    ],
+    ids=["stem", "Korean verb"],
+)
+def test_a_token_is_traced_to_what_was_written(word, text, written, sentence):
+    use, absent = uses_in(pl.Series([text, "nothing here"]), (*DEFAULT_PREPARATION, STEM.step()), word)
+    assert (use.sentence[use.start : use.end], absent) == (written, None)
+    assert example_sentences([use, absent, use]) == [sentence]
+
+
+def test_the_interval_of_a_rank_correlation_covers_the_truth_19_times_in_20():
+    random, truth, covered = np.random.default_rng(0), 6 / np.pi * np.arcsin(0.5 / 2), []
+    for _ in range(1000):
+        pairs = pl.DataFrame(random.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 40), ["a", "b"])
+        low, high = Agreement(pairs, 40, pairs.select(pl.corr("a", "b", method="spearman")).item()).interval
+        covered.append(low < truth < high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.02)
+
+
+def test_crowded_labels_take_other_sides_and_the_last_give_way():
+    sides = label_sides(np.array([[0.0, 0.0]] * 6 + [[300.0, 0.0]]), ["parcel"] * 7, 12)
+    assert sides == ["top center", "bottom center", "middle right", "middle left", None, None, "top center"]

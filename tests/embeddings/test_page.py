@@ -38,8 +38,15 @@ def test_an_unknown_word_gets_suggestions_that_can_be_clicked(app):
     type_in(app.open("embeddings", tiny_corpus()), "Word", "Parcell")
     assert app.problems == [] and "is not among" in app.html
     app.click("` parcel `")
-    assert "Documents with “parcel”" in app.html and "courier" in chart_words(app)
+    assert "<mark>parcel</mark>" in app.html and "courier" in chart_words(app)
     assert "left out by preprocessing" in type_in(app, "Word", "the").html
+
+
+def test_search_names_the_words_that_it_cannot_use(app):
+    app.open("embeddings", tiny_corpus(), {"embeddings.view": "Search"})
+    type_in(app, "Describe what you are looking for", "the courier and the zebra")
+    assert "no vector for “zebra”." in app.html
+    assert set(app.at.dataframe[0].value["Label"][:10]) == {"delivery"}
 
 
 def test_uploaded_vectors_reach_a_training_job_on_another_page(app):

@@ -87,6 +87,20 @@ def test_the_encoder_equals_sentence_transformers_and_reads_each_text_once(monke
     assert len(read) == 3 and "first 64 word pieces" in notices[0]
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--language", "en"], encoder_store.ENGLISH),
+        (["--language", "fr"], encoder_store.MULTILINGUAL),
+        (["--language", "fr", "--set", "encoder.model=all-MiniLM-L6-v2"], encoder_store.ENGLISH),
+    ],
+)
+def test_the_command_line_picks_the_encoder_by_language(corpus_file, tmp_path, options, expected):
+    assert main(["embed", corpus_file, "--method", "encoder", "-o", str(tmp_path / "out.csv"), *options]) == 0
+    written = pl.read_csv(tmp_path / "out.csv").drop("row", "label").to_numpy()
+    np.testing.assert_allclose(written, encoder.Encoder(expected).transform(tiny_corpus().texts), atol=1e-5)
+
+
 def test_a_word_s_vector_comes_from_its_own_pieces_and_varies_with_the_sentence():
     vectors = encoder.in_context(
         encoder_store.ENGLISH, ["my card", "the late card", "my box"], [(3, 7), (9, 13), (3, 6)]

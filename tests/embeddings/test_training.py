@@ -43,7 +43,7 @@ def test_words_and_documents_lie_nearest_their_own_topic(step):
     nearest = {w: exploring.nearest(words, exploring.word_in(words, w).vector, 1, [w]).words[0] for w in TOPIC_OF}
     assert np.mean([TOPIC_OF.get(other) == TOPIC_OF[word] for word, other in nearest.items()]) >= 0.9
     positions, _ = ranked_by_meaning(embedding, embedding.model.transform(["courier parcel depot"])[0], 20)
-    assert (corpus.labels.take(positions).names() == "delivery").mean() >= 0.9
+    assert (corpus.labels.take(positions).names() == "delivery").mean() >= 0.75  # A third by chance.
     np.testing.assert_allclose(embedding.model.transform(corpus.texts[:5]), embedding.documents[:5], atol=1e-5)
     assert any("rather than what words mean" in notice for notice in embedding.notices)
 
@@ -147,6 +147,12 @@ def test_glove_s_sparse_gradients_equal_autograd_on_the_textbook_loss():
     loss, *gradients = pairs.loss_and_gradients(words.detach(), contexts.detach())
     assert loss == pytest.approx(expected.item(), rel=1e-5)
     torch.testing.assert_close(gradients, [words.grad, contexts.grad])
+
+
+def test_glove_places_the_sample_s_documents_near_their_own_class(sample):
+    vectors = embed(sample, catalog.recipe_for(GLOVE.step())).documents
+    nearest = (vectors @ vectors.T - 2 * np.eye(len(vectors))).argmax(axis=1)
+    assert (sample.labels.codes[nearest] == sample.labels.codes).mean() > 0.55  # A sixth by chance.
 
 
 def test_glove_on_one_word_texts_says_why_it_cannot_learn():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from
-from textlab.cli.recipes import add_recipe_options, recipe_from
+from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
 from textlab.core import InputError, Stage, unknown_choice
 from textlab.corpus.download import download
 from textlab.embeddings import encoder_store, library
@@ -42,7 +42,7 @@ def _embed(arguments: argparse.Namespace) -> None:
     recipe = recipe_from(arguments, Stage.EMBEDDINGS, arguments.method, default.id)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        embedding = embed(corpus, recipe)
+        embedding = embed(corpus, suited_to(corpus, recipe, arguments))
     output.print_notices([*corpus.notices, *embedding.notices])
     if arguments.output:
         output.write_table(document_table(corpus, embedding), arguments.output)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from textlab import catalog
 from textlab.cli import output
-from textlab.core import InputError, Recipe, Stage, unknown_choice
-from textlab.embeddings import library
-from textlab.embeddings.methods import PRETRAINED_VECTORS
+from textlab.core import Corpus, InputError, Recipe, Stage, unknown_choice
+from textlab.embeddings import encoder_store, library
+from textlab.embeddings.methods import ENCODER, PRETRAINED_VECTORS
 from textlab.embeddings.params import VECTORS
 
 
@@ -54,6 +54,14 @@ def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
     if getattr(arguments, "vectors", None):
         recipe = _with_vectors(recipe, arguments.vectors)
     return recipe if arguments.seed is None else replace(recipe, seed=arguments.seed)
+
+
+def suited_to(corpus: Corpus, recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
+    """With the encoder for the corpus's language, unless the user named one."""
+    if arguments.recipe or any(assignment.startswith(f"{ENCODER.id}.") for assignment in arguments.set):
+        return recipe
+    model = encoder_store.encoder_for(corpus.language)
+    return recipe.mapped(lambda step: step.updated(model=model) if step.method == ENCODER else step)
 
 
 def _representation(recipe: Recipe, arguments: argparse.Namespace) -> str | None:

@@ -1,7 +1,6 @@
 """A corpus's word and document vectors, with what is needed to explore them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -13,9 +12,10 @@ from textlab.core.fitting import check_has_tokens
 from textlab.core.progress import collecting_notices, notice, span
 from textlab.embeddings.methods import BILM, ENCODER
 from textlab.embeddings.sizing import Vocabulary
-from textlab.embeddings.vectors import WordVectors, places_in
+from textlab.embeddings.vectors import WordVectors
 from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
 from textlab.preprocess.preparation import tokens_of
+from textlab.terms.concordance import occurrences
 
 MOST_LISTED = 3_000
 
@@ -43,22 +43,13 @@ class Embedding(Result):
         """What only some methods have: "subwords", "curves", "perplexity" or "used"; else None."""
         return getattr(self.model.estimator, f"{name}_", None)
 
-    def counts_of(self, words: pl.Series) -> Ints:
-        """How often the corpus has each word."""
-        return self._counts[self._in_corpus(words)]
+    def token_for(self, word: str) -> str:
+        """The word in the corpus's letter case: pretrained vectors may have it in another."""
+        return word if word in self.tokens.vocabulary else word.lower()
 
     def documents_with(self, word: str) -> tuple[Ints, Ints]:
         """Their positions, and how often each has the word."""
-        places = np.flatnonzero(self.tokens.ids == self._in_corpus(pl.Series([word]))[0])
-        return np.unique(np.searchsorted(self.tokens.offsets, places, "right") - 1, return_counts=True)
-
-    def _in_corpus(self, words: pl.Series) -> Ints:
-        exact = places_in(self.tokens.vocabulary, words)
-        return np.where(exact < 0, places_in(self.tokens.vocabulary, words.str.to_lowercase()), exact)
-
-    @cached_property
-    def _counts(self) -> Ints:
-        return np.bincount(self.tokens.ids, minlength=len(self.tokens.vocabulary) + 1)
+        return np.unique(occurrences(self.tokens, (self.token_for(word),))[1], return_counts=True)
 
 
 def embed(corpus: Corpus, recipe: Recipe, exploring: Steps | None = None) -> Embedding:

@@ -12,6 +12,7 @@ from textlab.core import Floats, Ints, Labels, Tokens
 from textlab.embeddings.vectors import WordVectors, unit_length
 
 _SPELLINGS_SEARCHED = 30_000
+_EXAMPLES_AMONG = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +70,15 @@ def neighbour_overlap(first: WordVectors, second: WordVectors, neighbours: int =
     return float((near[0] & near[1]).sum() / near[0].sum())
 
 
+def example_word(vectors: WordVectors) -> str:
+    """The longest of the most frequent words, which is likelier than the very first to name something."""
+    return str(max(vectors.words.head(_EXAMPLES_AMONG), key=len))
+
+
 def example_groups(vectors: WordVectors, groups: int = 4, size: int = 3) -> list[str]:
     """Frequent words that are unlike each other, each followed by its nearest."""
     common = vectors.take(np.arange(min(len(vectors), 300)))
-    leaders, cosines = [0], similarities(common.vectors[:40])
+    leaders, cosines = [int(common.places([example_word(common)])[0])], similarities(common.vectors[:40])
     while len(leaders) < min(groups, len(cosines)):
         leaders.append(int(cosines[leaders].max(axis=0).argmin()))
     return list(dict.fromkeys(word for i in leaders for word in nearest(common, common.vectors[i], size).words))

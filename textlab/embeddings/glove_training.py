@@ -17,6 +17,7 @@ from textlab.core.progress import report
 
 LEARNING_RATE = 0.05
 WEIGHT_DECAY = 0.1
+_LARGEST_UNIT = 0.1
 _FEWEST_STEPS = 120
 _MOST_PAIRS_A_STEP = 2_000_000
 
@@ -51,10 +52,14 @@ class Pairs:
 def factorise(matrix: Any, dimensions: int, epochs: int, x_max: float, seed: int) -> tuple[Floats, dict[str, Any]]:
     """Each word's two vectors summed, and the loss by epoch."""
     random = np.random.default_rng(seed)
+    # Counting in units of the faintest pair only shifts the biases. But no log count is then negative, so training
+    # begins by drawing neighbours together rather than pushing them apart, which a small corpus never makes good.
+    unit = min(float(matrix.data.min()), _LARGEST_UNIT)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sparse")  # torch calls its sparse tensors beta.
         count = max(-(-_FEWEST_STEPS // epochs), matrix.nnz // _MOST_PAIRS_A_STEP)
-        shares = [Pairs.of(share, x_max) for share in _split(matrix, count, random)]
+        scaled = _with_values(matrix, matrix.data / unit)
+        shares = [Pairs.of(share, x_max / unit) for share in _split(scaled, count, random)]
     # The biases are two more columns: (w, b, 1) · (w', 1, b') = w·w' + b + b'.
     start = random.normal(0, 0.01, (2, matrix.shape[0], dimensions + 2)).astype(np.float32)
     words, contexts = torch.from_numpy(start)

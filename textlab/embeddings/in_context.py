@@ -1,16 +1,19 @@
 """One word in several sentences, and its vector in each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from textlab.core import Corpus, Floats, InputError, Ints, Model, Step
+from textlab.core import Corpus, Floats, InputError, Ints, Model, Step, Steps
 from textlab.embeddings import encoder
+from textlab.terms.alignment import Span, Traced, spans_of, traced
 
 _CHARACTERS_EACH_SIDE = 70
 _DOCUMENTS_SEARCHED = 60
+_READ = 12
 
 
 @dataclass(frozen=True)
@@ -28,30 +31,38 @@ def find_use(word: str, sentence: str) -> Use | None:
     return Use(sentence, *found.span()) if found else None
 
 
-def example_sentences(corpus: Corpus, word: str, positions: Ints, most: int = 5) -> list[str]:
-    """The word with its surroundings in some of these documents, from as many classes as possible."""
+def uses_in(texts: pl.Series, preparation: Steps, word: str) -> list[Use | None]:
+    """In each text as the cleaning steps leave it. A stem or dictionary form is traced back to what was written."""
+    trace, uses = traced(texts, preparation), []
+    for position, text in enumerate(trace.texts):
+        use, words = find_use(word, text), trace.tokens.words(position)
+        if use is None and word in words:
+            use = Use(text, *_token_spans(trace, position)[words.index(word)])
+        uses.append(use)
+    return uses
+
+
+def example_texts(corpus: Corpus, positions: Ints) -> pl.Series:
+    """Some of these documents, with as many classes as possible among the first."""
     spread = positions[np.linspace(0, len(positions) - 1, min(len(positions), _DOCUMENTS_SEARCHED)).astype(int)]
     first_of_class = np.unique(corpus.labels.codes[spread], return_index=True)[1]
-    sentences: dict[str, None] = {}
-    for position in (*spread[first_of_class], *spread):
-        if len(sentences) < most and (use := find_use(word, " ".join(corpus.texts[int(position)].split()))):
-            sentences[_around(use)] = None
-    return list(sentences)
+    return corpus.texts.gather(np.append(spread[first_of_class], spread)).unique(maintain_order=True).head(_READ)
+
+
+def example_sentences(uses: Iterable[Use | None], most: int = 5) -> list[str]:
+    """Each use with its nearest surroundings, on one line."""
+    return list(dict.fromkeys(_around(use) for use in uses if use))[:most]
 
 
 def by_bilm(model: Model, uses: Sequence[Use]) -> Floats:
-    tokens = model.last_input([use.sentence for use in uses])
-    before = model.last_input([use.sentence[: use.start] for use in uses]).lengths
-    if not model.last_input([use.sentence[use.start : use.end] for use in uses]).lengths.all() or 0 in tokens.lengths:
-        raise InputError("Preprocessing removes this word, so the biLM never reads it; choose another.")
-    # A tokeniser may cut the start of a sentence otherwise than the whole, so the word is sought near that place.
+    trace = traced(pl.Series([use.sentence for use in uses]), model.recipe.steps[:-1])
     places = []
     for position, use in enumerate(uses):
-        word, words = use.sentence[use.start : use.end].lower(), tokens.words(position)
-        alike = [place for place, token in enumerate(words) if token.lower() == word]
-        guess = min(int(before[position]), len(words) - 1)
-        places.append(min(alike, key=lambda place: abs(place - guess), default=guess))
-    return np.asarray(model.estimator.in_context(tokens, np.array(places)))
+        shared = [min(end, use.end) - max(start, use.start) for start, end in _token_spans(trace, position)]
+        if max(shared, default=0) <= 0:
+            raise InputError("Preprocessing removes this word, so the biLM never reads it; choose another.")
+        places.append(np.argmax(shared))
+    return np.asarray(model.estimator.in_context(trace.tokens, np.array(places)))
 
 
 def by_encoder(step: Step, uses: Sequence[Use]) -> Floats:
@@ -59,11 +70,17 @@ def by_encoder(step: Step, uses: Sequence[Use]) -> Floats:
     return encoder.in_context(step.settings["model"], sentences, spans)
 
 
+def _token_spans(trace: Traced, position: int) -> list[Span]:
+    written = spans_of(trace.texts[position], trace.surface.words(position))
+    origins = trace.origins[slice(*trace.tokens.offsets[position : position + 2])]
+    return [written[origin] for origin in origins - trace.surface.offsets[position]]
+
+
 def _around(use: Use) -> str:
-    before, after = use.sentence[: use.start], use.sentence[use.end :]
+    before, after = (re.sub(r"\s+", " ", side) for side in (use.sentence[: use.start], use.sentence[use.end :]))
+    before, after = re.split(r"[.!?] |[。！？]", before)[-1], re.split(r"(?<=[.!?]) |(?<=[。！？])", after)[0]
     if len(before) > _CHARACTERS_EACH_SIDE:
         before = before[-_CHARACTERS_EACH_SIDE:].split(" ", 1)[-1]
     if len(after) > _CHARACTERS_EACH_SIDE:
         after = after[:_CHARACTERS_EACH_SIDE].rsplit(" ", 1)[0]
-    before, after = re.split(r"[.!?] |[。！？]", before)[-1], re.split(r"(?<=[.!?]) |(?<=[。！？])", after)[0]
-    return before + use.sentence[use.start : use.end] + after
+    return (before + use.sentence[use.start : use.end] + after).strip()

@@ -33,6 +33,15 @@ class Agreement:
     spearman: float | None
     """None if too few pairs are known for it to mean anything."""
 
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """95%, by Fisher's transformation with Bonett and Wright's standard error."""
+        if self.spearman is None:
+            return None
+        centre = np.arctanh(np.clip(self.spearman, -0.9999, 0.9999))
+        margin = 1.96 * np.sqrt((1 + self.spearman**2 / 2) / (len(self.pairs) - 3))
+        return float(np.tanh(centre - margin)), float(np.tanh(centre + margin))
+
 
 def agreement(vectors: WordVectors, name: str) -> Agreement:
     rated = rated_pairs(name)

@@ -8,11 +8,16 @@ import polars as pl
 
 from textlab.core import Floats, Ints
 from textlab.core.literal import for_chart, shortened
+from textlab.figures.point_labels import label_sides
 from textlab.figures.theme import ACCENT, GRID, class_colour, themed
 
-DIVERGING = [(0.0, "#d55e00"), (0.5, "rgba(128, 134, 150, 0.06)"), (1.0, "#5c7cfa")]
+DIVERGING = [(0.0, "#c45500"), (0.499, "rgba(196, 85, 0, 0.03)"), (0.501, "rgba(66, 99, 235, 0.03)"), (1.0, ACCENT)]
 MOST_IN_LEGEND = 20
 _LABEL_LENGTH = 22
+_MAP_PIXELS = (880, 480)
+"""What the points of a map span, in a window 1280 pixels wide."""
+_MAP_FONT = 12
+_DARK_CELL = 0.72
 _STAY_BRIGHT = {"marker": {"opacity": 0.55}}
 
 
@@ -52,15 +57,18 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
     """Two or three axes. A point's customdata is its word's place."""
     figure, labels = go.Figure(), np.array(_labels(words.to_list()), object)
     solid = points.shape[1] == 3
+    places = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
+    sides = ["top center"] * len(words) if solid else label_sides(places * _MAP_PIXELS, labels.tolist(), _MAP_FONT)
     for code in np.unique(codes).tolist():
         chosen, colour = np.flatnonzero(codes == code), class_colour(code)
         figure.add_trace(
             (go.Scatter3d if solid else go.Scatter)(
-                **dict(zip("xyz", points[chosen].T, strict=False)),
+                **dict(zip("xyz", (points if solid else places)[chosen].T, strict=False)),
                 mode="markers+text",
-                text=labels[chosen].tolist(),
-                textposition="top center",
-                textfont={"size": 11},
+                text=[labels[place] if sides[place] else "" for place in chosen],
+                textposition=[sides[place] or "top center" for place in chosen],
+                textfont={"size": _MAP_FONT},
+                hovertext=labels[chosen].tolist(),
                 marker={"color": colour, "size": 4 if solid else 8},
                 customdata=chosen.tolist(),
                 name=for_chart(shortened(classes[code], 30)) if code >= 0 else "No one class",
@@ -70,9 +78,9 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
     bare = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": GRID, "showspikes": False}
     return themed(
         figure,
-        600,
-        xaxis={"visible": False},
-        yaxis={"visible": False},
+        590,
+        xaxis={"visible": False, "range": [-0.07, 1.07]},
+        yaxis={"visible": False, "range": [-0.05, 1.05]},
         scene={
             "xaxis": bare,
             "yaxis": bare,
@@ -82,36 +90,49 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
         },
         showlegend=bool(classes) and len(figure.data) <= MOST_IN_LEGEND + 1,
         legend={"orientation": "h", "y": 0, "yanchor": "top"},
-        dragmode="orbit" if solid else "lasso",
+        dragmode="orbit" if solid else "pan",  # While the lasso is in hand, Streamlit ignores clicks.
     )
 
 
 def similarity_grid(names: Sequence[str], cosines: Floats, height: int | None = None) -> go.Figure:
-    """A heat map sends no clicks, so clear markers lie over it: point i is row i // n, column i % n."""
+    """A heat map sends no clicks, so clear markers lie over it, whose x and y are the column and row."""
     places = list(range(len(names)))
     rows, columns = np.divmod(np.arange(cosines.size), len(names))
-    labels, height = _labels(names), height or min(140 + 36 * len(names), 760)
+    labels, height = _labels(names), height or min(100 + 30 * len(names), 760)
     cells = go.Heatmap(
         z=cosines, zmin=-1, zmax=1, colorscale=DIVERGING, showscale=False, xgap=2, ygap=2, hoverinfo="skip"
     )
     targets = go.Scatter(
         x=columns,
         y=rows,
-        mode="markers+text" if len(names) <= 20 else "markers",
-        text=[f"{cosine:.2f}" for cosine in cosines.flat],
-        textfont={"size": 11},
-        marker={"symbol": "square", "size": 0.7 * height / len(names), "color": "rgba(0,0,0,0)"},
+        mode="markers",
+        marker={"symbol": "square", "size": 0.8 * height / len(names), "color": "rgba(0,0,0,0)"},
         hovertext=[
             f"{labels[row]} · {labels[column]}: {cosines[row, column]:.2f}"
             for row, column in zip(rows, columns, strict=True)
         ],
         hoverinfo="text",
     )
-    axis = {"tickvals": places, "ticktext": labels, "showgrid": False, "fixedrange": True}
+    dark = np.abs(cosines.ravel()) > _DARK_CELL
+    numbers = [
+        go.Scatter(
+            x=columns[among],
+            y=rows[among],
+            mode="text",
+            text=[f"{cosine:.2f}" for cosine in cosines.ravel()[among]],
+            textfont={"size": 12, "color": colour},
+            unselected={"textfont": {"color": colour}},
+            hoverinfo="skip",
+        )
+        for among, colour in ((dark, "white"), (~dark, None))
+        if len(names) <= 20
+    ]
+    axis = {"tickvals": places, "ticktext": labels, "ticks": "", "showgrid": False, "fixedrange": True}
     ends = [-0.5, len(names) - 0.5]
     return themed(
-        go.Figure([cells, targets]),
+        go.Figure([cells, targets, *numbers]),
         height,
+        showlegend=False,
         xaxis=axis | {"range": ends, "side": "top"},
         yaxis=axis | {"range": ends[::-1]},
     )
@@ -131,7 +152,7 @@ def vector_strips(vectors: Floats, most: int = 24) -> go.Figure:
         ygap=3,
         hovertemplate="%{z:.3f}<extra></extra>",
     )
-    yaxis = {"tickvals": rows, "autorange": "reversed", "showgrid": False, "fixedrange": True}
+    yaxis = {"tickvals": rows, "ticks": "", "autorange": "reversed", "showgrid": False, "fixedrange": True}
     return themed(go.Figure(strips), 30 + 20 * len(rows), xaxis={"visible": False, "fixedrange": True}, yaxis=yaxis)
 
 

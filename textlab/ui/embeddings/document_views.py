@@ -9,9 +9,11 @@ from textlab.embeddings.embedding import document_table, ranked_by_meaning
 from textlab.embeddings.exploring import example_groups
 from textlab.embeddings.vector_files import write_vectors
 from textlab.ui import controls, documents, layout, messages, navigation, session
+from textlab.ui.embeddings import words
 from textlab.ui.embeddings.models import Subject
 
 MOST_FOUND = 100
+_WORDS_CHECKED = 30
 _MOST_EXCEL_CELLS = 2_000_000
 
 
@@ -30,7 +32,16 @@ def search_view(subject: Subject) -> None:
         "The documents whose vectors lie nearest, whether or not they share a word with it. "
         "Similarity is the cosine: 1 is the same direction."
     )
+    if ignored := _ignored_words(subject, query):
+        messages.notices([f"The model has no vector for {', '.join(f'“{word}”' for word in ignored[:8])}."])
     documents.document_list(subject.corpus, positions, "documents-by-meaning", {"Similarity": cosines})
+
+
+def _ignored_words(subject: Subject, query: str) -> list[str]:
+    if subject.embedding.reads_any_word:
+        return []
+    prepared = dict.fromkeys(words.prepared_words(subject, query))
+    return [word for word in list(prepared)[:_WORDS_CHECKED] if words.look_up(subject, word) is None]
 
 
 def export_view(subject: Subject) -> None:
@@ -54,7 +65,7 @@ def export_view(subject: Subject) -> None:
         )
         excel = embedding.documents.size <= _MOST_EXCEL_CELLS
         layout.table_download(lambda: document_table(corpus, embedding), f"{name}-documents", "Table", excel)
-    messages.caption("To map, cluster or classify with these vectors, choose the model under “Text as” on that page.")
+    messages.caption("To map, cluster or classify with such vectors, set “Text as” under Advanced on that page.")
     with st.container(horizontal=True):
         for page in ("map", "clusters", "train"):
             navigation.link(page, page.capitalize())

@@ -10,6 +10,7 @@ from textlab.core import Corpus, Method, Recipe, Stage, Steps
 from textlab.core.digest import digest
 from textlab.core.recipe import SEED
 from textlab.embeddings.embedding import Embedding, embed
+from textlab.embeddings.exploring import example_word
 from textlab.embeddings.methods import BILM, ENCODER, PRETRAINED_VECTORS
 from textlab.embeddings.params import ENCODER_NAME, VECTORS
 from textlab.figures.training import loss_curves
@@ -32,6 +33,16 @@ class Subject:
     @property
     def model_supply(self) -> Supply:
         return Supply(f"embedding-model-{self.key}", lambda: self.embedding.model)
+
+    @property
+    def preparation(self) -> Steps:
+        """The steps that made the embedding's tokens."""
+        recipe = self.embedding.recipe
+        return self.exploring if recipe.method == ENCODER else recipe.steps[:-1]
+
+    @property
+    def example(self) -> str:
+        return example_word(self.embedding.listed)
 
     def setting(self, name: str) -> str:
         """The key of an input whose value belongs to these texts."""

@@ -12,7 +12,8 @@ from textlab.ui import messages
 from textlab.ui.embeddings import models, words
 from textlab.ui.embeddings.models import Subject
 
-NEIGHBOURS = 12
+NEIGHBOURS = 10
+_OFFERED = 8
 _CLASSIC_ANALOGIES = (("man", "king", "woman"), ("good", "better", "bad"))
 
 
@@ -20,15 +21,19 @@ def nearest_view(subject: Subject) -> None:
     embedding = subject.embedding
     side, main = st.columns([1, 2], gap="medium")
     with side:
-        word = words.word_input(subject, "Word", "word", embedding.listed.words[0])
+        word = words.word_input(subject, "Word", "word", subject.example)
         if word is None:
             return
         if exploring.word_in(embedding.words, word.text) is None:
             messages.notices([f"“{word.text}” is not among the model's words, so its vector comes from its letters."])
-        messages.caption(f"The words whose vectors lie nearest. {words.COSINE} Click a bar for that word's documents.")
+        messages.caption(f"The words whose vectors lie nearest. {words.COSINE} Click a bar to read that word in use.")
     with main:
         found = exploring.nearest(embedding.words, word.vector, NEIGHBOURS, [word.text])
         clicked = words.ranking_chart(found, "nearest", "The nearest words")
+    with side:
+        messages.caption("Or try one of these:")
+        offered = dict.fromkeys([*([clicked] if clicked else []), *embedding.listed.words.head(_OFFERED + 1)])
+        words.word_buttons([text for text in offered if text != word.text][:_OFFERED], subject.setting("word"))
     words.documents_with(subject, [clicked or word.text])
 
 
@@ -62,7 +67,7 @@ def compare_view(subject: Subject) -> None:
         return
     side, *_ = st.columns(2, gap="medium")
     with side:
-        word = words.word_input(subject, "Word", "word", subject.embedding.listed.words[0])
+        word = words.word_input(subject, "Word", "word", subject.example)
     if word is None:
         return
     sides = [(subject, word), (second, words.look_up(second, word.text))]
@@ -74,8 +79,7 @@ def compare_view(subject: Subject) -> None:
     clicked = None
     for place, (column, (one, _), ranking) in enumerate(zip(st.columns(2, gap="medium"), sides, found, strict=True)):
         with column:
-            messages.heading(one.embedding.recipe.steps[-1].describe())
-            messages.caption(_figures(one))
+            words.titled(one.embedding.recipe.steps[-1].describe(), _figures(one))
             if ranking is None:
                 words.unknown_word(one, word.text, subject.setting("word"))
                 continue

@@ -7,7 +7,7 @@ import streamlit as st
 from textlab.core import Corpus
 from textlab.embeddings.methods import BILM, PRETRAINED_VECTORS
 from textlab.embeddings.params import VECTORS
-from textlab.ui import controls, layout, messages
+from textlab.ui import controls, layout, messages, terms
 from textlab.ui.embeddings import models
 from textlab.ui.embeddings.context_view import context_view
 from textlab.ui.embeddings.document_views import export_view, search_view
@@ -33,8 +33,9 @@ VIEWS = {
 
 
 def embeddings_page(corpus: Corpus) -> None:
-    st.html(Path(__file__).with_name("style.css"))
-    with st.container(border=True):
+    for package_file in (terms.__file__, __file__):  # The Terms page lends its concordance.
+        st.html(Path(package_file).with_name("style.css"))
+    with st.container(border=True, gap="xsmall"):
         recipe, exploring = models.recipe_row(models.KEY, None)
         method = recipe.method
         messages.caption(method.summary + (" It reads stop words and punctuation too." if method == BILM else ""))

@@ -50,12 +50,14 @@ def map_view(subject: Subject) -> None:
         digest(subject.key, key, labels.digest), lambda: exploring.leading_classes(tokens, labels, shown.words)
     )
     figure = word_map(shown.words, points, codes, labels.classes)
-    selection = layout.chart(figure, f"word-map-{key}", "A map of words", ["points", "lasso"] if axes == 2 else ())
+    tools: list[layout.Tool] = ["points", "lasso"] if axes == 2 else []
+    selection = layout.chart(figure, f"word-map-{key}", "A map of words", tools, displayModeBar=True)
     colours = " A word has a class's colour if that class uses it at least twice as much as the others do."
-    how = " Click or circle words for their documents." if axes == 2 else " Drag to turn it."
+    how = " Point at a bare dot for its word. Click one, or circle several with the lasso, for their texts."
+    how = how if axes == 2 else " Drag to turn it."
     messages.caption(f"Words with similar vectors lie close together.{colours if labels.classes else ''}{how}")
     if axes == 3:
-        chosen = st.columns(3)[0].selectbox("Documents with", sorted(shown.words), key=f"word-map-word-{key}")
+        chosen = st.columns(3)[0].selectbox("Read a word in use", shown.words.to_list(), key=f"word-map-word-{key}")
         words.documents_with(subject, [chosen])
     elif selection["points"]:
         words.documents_with(
@@ -85,14 +87,13 @@ def heat_map_view(subject: Subject) -> None:
         figure, f"word-grid-{digest(names)}", "Similarity of each pair", ["points"], displayModeBar=False
     )
     messages.caption(f"{words.COSINE} Click a cell for the documents that have both words.")
-    if selection["points"]:
-        pair = divmod(selection["points"][0]["point_index"], len(names))
-        words.documents_with(subject, [names[place] for place in pair], every=True)
+    if points := selection["points"]:
+        words.documents_with(subject, [names[int(points[0][axis])] for axis in "yx"], every=True)
 
 
 def _mapped_words(subject: Subject, count: int, around: bool) -> WordVectors | None:
     vectors, listed = subject.embedding.words, subject.embedding.listed
     if not around:
         return listed.take(np.arange(min(count, len(listed))))
-    word = words.word_input(subject, "Word", "word", listed.words[0])
+    word = words.word_input(subject, "Word", "word", subject.example)
     return vectors.take(vectors.places(exploring.nearest(vectors, word.vector, count).words)) if word else None

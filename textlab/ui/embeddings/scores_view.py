@@ -27,7 +27,9 @@ def scores_view(subject: Subject) -> None:
     for column, name in zip(st.columns(2, border=True), SETS, strict=True):
         with column:
             pair = _rated_set(subject, name) or pair
-    messages.caption(f"{_SPEARMAN} Only pairs whose words the model knows count. Click a point for its documents.")
+    messages.caption(
+        f"{_SPEARMAN} Only pairs whose words the model knows count. Click a point for its words' documents."
+    )
     if pair:
         words.documents_with(subject, pair)
 
@@ -41,9 +43,12 @@ def _rated_set(subject: Subject, name: str) -> tuple[str, ...]:
     found = memo(digest("agreement", subject.key, name), lambda: agreement(vectors, name))
     st.metric(name, "–" if found.spearman is None else f"{found.spearman:.2f}", help=_SPEARMAN)
     messages.caption(f"{SETS[name].meaning} The model knows {len(found.pairs):,} of the {found.total:,} pairs.")
-    if found.spearman is None:
+    if found.interval is None:
         messages.notices([f"A score needs at least {FEWEST_PAIRS} pairs. Try a larger corpus or a pretrained model."])
         return ()
+    low, high = found.interval
+    chance = ", so it may be mere chance" if low <= 0 <= high else ""
+    messages.caption(f"The 95% interval is {low:.2f} to {high:.2f}{chance}.")
     figure, key = ratings_against_cosines(found.pairs), f"rated-{SETS[name].file}-{subject.key}"
     points = layout.chart(figure, key, "Ratings against similarities", ["points"], displayModeBar=False)["points"]
     return found.pairs.row(points[0]["point_index"])[:2] if points else ()

@@ -7,7 +7,7 @@ from textlab.core.literal import for_html
 from textlab.embeddings import exploring
 from textlab.embeddings.methods import FASTTEXT
 from textlab.embeddings.subwords import Subwords
-from textlab.embeddings.vectors import WordVectors, unit_length
+from textlab.embeddings.vectors import unit_length
 from textlab.ui import messages
 from textlab.ui.embeddings import models, words
 from textlab.ui.embeddings.models import Subject
@@ -25,9 +25,7 @@ def subwords_view(shown: Subject) -> None:
     vectors = subject.embedding.words
     side, main = st.columns(2, gap="medium")
     with side:
-        word = words.word_input(
-            subject, "Any word, misspelled or new", "subword", _misspelling(subject.embedding.listed)
-        )
+        word = words.word_input(subject, "Any word, misspelled or new", "subword", _misspelled(subject.example))
         if word is None:
             return
         known = exploring.word_in(vectors, word.text) is not None
@@ -58,7 +56,6 @@ def _pieces(subwords: Subwords, word: exploring.Word) -> None:
     )
 
 
-def _misspelling(listed: WordVectors) -> str:
-    """A long, frequent word with a letter doubled."""
-    word = max(listed.words.head(20), key=len)
-    return str(word[: len(word) * 2 // 3 + 1] + word[len(word) * 2 // 3 :])
+def _misspelled(word: str) -> str:
+    """With a letter doubled."""
+    return word[: len(word) * 2 // 3 + 1] + word[len(word) * 2 // 3 :]

@@ -16,8 +16,11 @@ from textlab.embeddings.exploring import Ranking, Word
 from textlab.embeddings.methods import ENCODER
 from textlab.figures.embeddings import ranking
 from textlab.figures.theme import ACCENT
+from textlab.terms.alignment import traced
 from textlab.ui import controls, documents, layout, messages, session
 from textlab.ui.embeddings.models import Subject
+from textlab.ui.terms.common import Chosen, on_texts
+from textlab.ui.terms.context_panel import context_panel
 
 COSINE = "Cosine similarity is 1 for vectors that point the same way, and near 0 for unrelated ones."
 
@@ -37,7 +40,7 @@ def look_up(subject: Subject, typed: str) -> Word | None:
     embedding = subject.embedding
     if word := exploring.word_in(embedding.words, typed):
         return word
-    prepared = _prepared(subject, typed)
+    prepared = prepared_words(subject, typed)
     text = prepared[0] if len(prepared) == 1 else typed
     if word := exploring.word_in(embedding.words, text):
         return word
@@ -58,37 +61,51 @@ def vectors_of(subject: Subject, words: Sequence[str]) -> Floats:
 
 
 def unknown_word(subject: Subject, typed: str, key: str) -> None:
-    prepared = _prepared(subject, typed)
+    prepared = prepared_words(subject, typed)
     if not prepared:
         reason = "is left out by preprocessing; the stop-word switch is under Advanced"
     elif len(prepared) > 1:
         reason = "is read as several words"
-    elif subject.embedding.counts_of(pl.Series(prepared))[0] and subject.embedding.learned("used"):
+    elif prepared[0] in subject.embedding.tokens.vocabulary and subject.embedding.learned("used"):
         reason = "is too rare here to have a vector; “Least count” is under Advanced"
     else:
         reason = "is not among this model's words"
     messages.caption(f"“{typed}” {reason}. Try:")
-    words, settings = subject.embedding.words, session.workspace().settings
+    words = subject.embedding.words
     parts = [part for part in prepared if exploring.word_in(words, part)]
     alike = memo(digest("suggestions", subject.key, typed), lambda: exploring.suggestions(words, typed))
+    word_buttons(list(dict.fromkeys([*parts, *alike]))[:6], key)
+
+
+def word_buttons(offered: Sequence[str], key: str) -> None:
+    """Each types its word into the input that has this key."""
+    settings = session.workspace().settings
     with st.container(horizontal=True, gap="xsmall"):
-        for place, word in enumerate(list(dict.fromkeys([*parts, *alike]))[:6]):
-            st.button(for_markdown(word), key=f"{key}-try-{place}", on_click=settings.set, args=(key, word))
+        for place, word in enumerate(offered):
+            st.button(for_markdown(word), key=f"try-{key}-{place}", on_click=settings.set, args=(key, word))
+
+
+def titled(title: str, aside: str) -> None:
+    with st.container(gap=None):
+        messages.heading(title)
+        messages.caption(aside)
 
 
 def ranking_chart(found: Ranking, key: str, alt: str, colours: Sequence[str] | str = ACCENT) -> str | None:
     """Gives the word whose bar was clicked."""
     words = found.words.to_list()
     chart_key = f"embeddings-{key}-{digest(words)}"
-    points = layout.chart(ranking(words, found.cosines, colours), chart_key, alt, ["points"], displayModeBar=False)[
-        "points"
-    ]
+    figure = ranking(words, found.cosines, colours)
+    points = layout.chart(figure, chart_key, alt, ["points"], displayModeBar=False)["points"]
     return words[points[0]["point_index"]] if points else None
 
 
 def documents_with(subject: Subject, words: Sequence[str], every: bool = False) -> None:
     """Those with any of the words, or with every one; those with the most come first."""
     words = list(dict.fromkeys(words))
+    if len(words) == 1:
+        _concordance(subject, subject.embedding.token_for(words[0]))
+        return
     times, found = np.zeros((2, len(subject.corpus)), np.int64)
     for word in words:
         positions, counts = subject.embedding.documents_with(word)
@@ -101,6 +118,16 @@ def documents_with(subject: Subject, words: Sequence[str], every: bool = False) 
     documents.document_list(subject.corpus, positions, "embedding-documents", {"Times": times[positions]})
 
 
-def _prepared(subject: Subject, typed: str) -> list[str]:
-    model = subject.embedding.model
-    return [typed] if model.recipe.method == ENCODER else list(model.last_input([typed]).words(0))
+def _concordance(subject: Subject, token: str) -> None:
+    positions, counts = subject.embedding.documents_with(token)
+    if len(positions):
+        context_panel(Chosen(subject.corpus, subject.preparation, token, (token,), np.repeat(positions, counts)))
+    else:
+        messages.caption(f"No document has “{token}” among the tokens that preprocessing leaves.")
+
+
+def prepared_words(subject: Subject, typed: str) -> list[str]:
+    """A typed text's tokens. An encoder takes it whole."""
+    if subject.embedding.recipe.method == ENCODER:
+        return [typed]
+    return on_texts(traced, pl.Series([typed]), subject.preparation).tokens.words(0)
