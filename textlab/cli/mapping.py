@@ -30,7 +30,7 @@ def _map(arguments: argparse.Namespace) -> None:
     output.check_output(arguments.output, arguments.file)
     recipe = recipe_from(arguments, Stage.REDUCE, arguments.method, DEFAULT_METHOD)
     last = recipe.all_steps()[-1]
-    drawing = for_drawing(last, arguments.dimensions or _dimensions_of(last))
+    drawing = for_drawing(last, arguments.dimensions or _dimensions_of(last, arguments.set))
     recipe = Recipe((*recipe.steps[:-1], drawing), recipe.seed)
     own = tuple(step for step in recipe.steps if isinstance(step, Step) and step.method.stage is Stage.PREPROCESS)
     preparation = own if any(step.method.id == "tokenise" for step in own) else for_exploring(DEFAULT_PREPARATION)
@@ -45,9 +45,10 @@ def _map(arguments: argparse.Namespace) -> None:
     print(f"Mapped {len(corpus):,} rows with {recipe.method.title} and saved them as {arguments.output}.")
 
 
-def _dimensions_of(step: Step) -> int:
+def _dimensions_of(step: Step, assignments: list[str]) -> int:
     """The step's own, if the user set them."""
-    if (dimensions := step.settings["dimensions"]) == step.method.param("dimensions").default:
+    assigned = any(assignment.lower().startswith(f"{step.method.id}.dimensions=") for assignment in assignments)
+    if (dimensions := step.settings["dimensions"]) == step.method.param("dimensions").default and not assigned:
         return 2
     if dimensions not in (2, 3):
         raise InputError(f"A map has 2 or 3 dimensions, not {dimensions}; choose with --dimensions.")

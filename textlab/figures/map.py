@@ -58,7 +58,7 @@ def scatter_map(
     """One trace holds every point. `texts` has one entry for each document of the corpus; `width` spaces the names."""
     colouring, solid = drawing.colouring, drawing.points.shape[1] == 3
     codes = colouring.codes[drawing.positions]
-    size = float(np.clip(95 / len(codes) ** 0.36, 3, 11)) * (0.55 if solid else 1)
+    size = float(np.clip(45 / len(codes) ** 0.25, 3, 11)) * (0.5 if solid else 1)
     marker = {"size": size, "opacity": 0.85 if len(codes) < 5000 else 0.75, **_colours(codes, colouring)}
     if (codes < 0).any() and not solid:
         marker["size"] = np.where(codes < 0, 0.8 * size, max(size, 4.5)).astype(np.float32)
@@ -83,9 +83,10 @@ def scatter_map(
     border = 0.04 * (high - low) + 1e-6
     ranges = np.column_stack([low - border, high + border])
     x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
-    figure.update_traces(unselected={"marker": {"opacity": 0.2}}, selector=0)
+    figure.update_traces(unselected={"marker": {"color": _GREY, "opacity": 0.25}}, selector=0)
     tags = name_tags(names, ranges, (width - 28, height - 50), dark)
-    return figure.update_layout(xaxis=x, yaxis=y, annotations=tags, dragmode="lasso", hovermode="closest")
+    lasso = {"dragmode": "lasso", "newselection": {"line": {"color": ACCENT, "width": 2, "dash": "solid"}}}
+    return figure.update_layout(xaxis=x, yaxis=y, annotations=tags, hovermode="closest", **lasso)
 
 
 def forming_map(points: Floats, positions: Ints, colouring: Colouring, height: int) -> go.Figure:

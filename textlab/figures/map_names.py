@@ -1,5 +1,6 @@
 """Names written on a map, none over another."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from plotly.colors import hex_to_rgb
 
 from textlab.core import Floats, Ints
 from textlab.core.literal import for_chart, shortened
@@ -14,9 +16,9 @@ from textlab.reduce.geometry import thickest_spot
 
 _MOST_IN_3D = 12
 _FEW = 24
-_LONGEST = 26
+_LINE_WIDTH, _MOST_LINES = 22, 3
 _NUDGES = (0, 0.5, -0.5, 1, -1)
-"""In lines, up or down."""
+"""Up or down, in the name's own heights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ def name_tags(
     tags, boxes = [], np.empty((0, 4))
     for name in names:
         x, y = (name.spot - ranges[:, 0]) / np.ptp(ranges, axis=1) * pixels
-        width, height = size * 0.52 * (_width(_shown(name)) + 2 * bool(name.colour)) + 6, size + 4
+        lines = _lines(name.text)
+        width, height = 0.52 * size * max(map(_width, lines)) + 6, 1.3 * size * len(lines) + 1
         inward = float(np.clip(x, width / 2, pixels[0] - width / 2) - x)
         placed: dict[str, Any] = {"visible": False}
         for up in np.multiply(_NUDGES, height).tolist():
@@ -65,18 +68,30 @@ def _tag(name: Name, size: int, dark: bool) -> dict[str, Any]:
     """Outlined in the page's colour, as on a road map: a box would hide the points that it names."""
     ink, paper = ("#f1f3f9", "#13151c") if dark else ("#1f2433", "#ffffff")
     outline = ", ".join(f"{x}px {y}px 1.5px {paper}" for x, y in product((-1.2, 0, 1.2), repeat=2))
-    dot = f'<span style="color:{name.colour}">● </span>' if name.colour else ""
+    colour = _mixed(name.colour, ink) if name.colour else ink
     return {
         **dict(zip("xyz", name.spot.tolist(), strict=False)),
-        "text": dot + for_chart(_shown(name)),
+        "text": "<br>".join(map(for_chart, _lines(name.text))),
         "showarrow": False,
-        "font": {"size": size, "color": ink, "weight": 600, "shadow": outline},
+        "font": {"size": size, "color": colour, "weight": 600, "shadow": outline},
         "borderpad": 0,
     }
 
 
-def _shown(name: Name) -> str:
-    return shortened(name.text, _LONGEST)
+def _mixed(colour: str, ink: str) -> str:
+    """Enough of a group's colour to match it with its points, and enough ink to read."""
+    channels = np.average([hex_to_rgb(colour), hex_to_rgb(ink)], axis=0, weights=(3, 2))
+    return "#" + bytes(channels.astype(np.uint8)).hex()
+
+
+def _lines(text: str) -> list[str]:
+    """Broken after spaces and underscores. Long labels often differ only in their last words."""
+    lines = [""]
+    for piece in re.findall(rf"[^ _]{{1,{_LINE_WIDTH}}}[ _]?|[ _]", shortened(text, _LINE_WIDTH * _MOST_LINES)):
+        if lines[-1] and _width(lines[-1] + piece.rstrip()) > _LINE_WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    return [line.strip() for line in lines]
 
 
 def _width(text: str) -> int:

@@ -170,5 +170,5 @@ def _notice_undrawn(corpus: Corpus, rows: Rows, on_map: Mask, drawn: int) -> Non
             f"The map is made from {drawn:,} of {len(corpus):,} documents: {kind}. The others are then placed on it."
         )
     if blank := int((rows.fair & ~on_map).sum()):
-        verbs = ("documents have", "are") if blank > 1 else ("document has", "is")
-        notice(f"{blank:,} {verbs[0]} no word that the map can use, and {verbs[1]} not drawn.")
+        subject = "documents have" if blank > 1 else "document has"
+        notice(f"{blank:,} {subject} no word that the map can use. Such a row is not drawn; its place means nothing.")

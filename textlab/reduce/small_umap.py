@@ -60,4 +60,4 @@ def epochs(graph: Matrix, start: Floats, min_distance: float, seed: int) -> Iter
         # The reference pulls both ends of an edge, and meets each edge from both ends.
         for _ in range(2):
             move(graph.row[due], graph.col[due], True, rate)
-        yield axes.T
+        yield axes.T.copy()

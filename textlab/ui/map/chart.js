@@ -1,6 +1,7 @@
 // What Streamlit's charts lack: a click that counts while the lasso is the tool, names that make way for each other
 // at any size and zoom, and a sharp image.
-if (!window.textlabMaps) {
+export default function () {
+  if (window.textlabMaps) return;
   window.textlabMaps = true;
   const slots = ["map-first", "map-second"];
   const plotIn = (slot) => `.st-key-${slot}-chart .js-plotly-plot`;
@@ -30,14 +31,15 @@ if (!window.textlabMaps) {
     (plot.layout.annotations ?? []).forEach((name, place) => {
       if (name.showarrow !== false) return;
       pen.font = `600 ${name.font.size}px ${plot._fullLayout.font.family}`;
-      const text = name.text.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, "&");
-      const width = pen.measureText(text).width + 6, height = name.font.size + 4;
+      const lines = name.text.replace(/&[#\w]+;/g, "&").split("<br>");
+      const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 6;
+      const height = 1.3 * name.font.size * lines.length + 1;
       const spot = xaxis.d2p(name.x), y = yaxis.d2p(name.y);
       const x = Math.min(Math.max(spot, width / 2), xaxis._length - width / 2);
       const inView = spot >= 0 && spot <= xaxis._length && y >= 0 && y <= yaxis._length;
       const hits = (up) => (box) =>
         2 * Math.abs(box.x - x) < box.width + width && 2 * Math.abs(box.y - y + up) < box.height + height;
-      const up = [0, 0.5, -0.5, 1, -1].map((lines) => lines * height).find((up) => !boxes.some(hits(up)));
+      const up = [0, 0.5, -0.5, 1, -1].map((nudge) => nudge * height).find((up) => !boxes.some(hits(up)));
       const visible = inView && up !== undefined;
       if (visible) boxes.push({ x, y: y - up, width, height });
       for (const [key, value] of Object.entries(visible ? { visible, xshift: x - spot, yshift: up } : { visible })) {
@@ -61,11 +63,13 @@ if (!window.textlabMaps) {
   }
 
   // Streamlit makes a new chart whenever a figure changes.
-  new MutationObserver(() => {
+  function findPlots() {
     for (const plot of document.querySelectorAll(anyPlot)) {
       if (plot.on && plot._fullLayout && !plot.textlabListening) listenTo(plot);
     }
-  }).observe(document.body, { childList: true, subtree: true });
+  }
+  new MutationObserver(findPlots).observe(document.body, { childList: true, subtree: true });
+  findPlots();
 
   // Plotly's own click event also fires when a 3-D view starts to turn.
   document.addEventListener("pointerdown", (event) => {

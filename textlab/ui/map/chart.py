@@ -25,6 +25,7 @@ _FEWEST_NAMED = 3
 _CONFIG = {
     "displaylogo": False,
     "displayModeBar": True,
+    "showTips": False,
     "modeBarButtonsToRemove": ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d", "resetCameraLastSave3d"],
 }
 

@@ -23,8 +23,7 @@ from textlab.ui.map.selection import Selection
 
 TYPED_KEY = "map.typed"
 NEIGHBOURS = 10
-_NEIGHBOURS_IN_PANEL = 5
-_GROUPS_IN_MIX = 8
+_GROUPS_IN_MIX = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,7 @@ def _neighbours(shown: Shown, colouring: Colouring, vector: Matrix, besides: int
     sampled = len(shown.map.drawn) < shown.map.on_map.sum()
     title = "The most similar of the drawn documents" if sampled else "The most similar documents"
     entries = []
-    for position, similarity in list(zip(positions.tolist(), similarities, strict=True))[:_NEIGHBOURS_IN_PANEL]:
+    for position, similarity in zip(positions.tolist(), similarities, strict=True):
         code = colouring.codes[position]
         name, colour = (*colouring.names, colouring.rest)[code], (*colouring.colours, MUTED)[code]
         about = f'<i style="background:{colour}"></i>{for_html(shortened(name, 28))} · cosine {similarity:.2f}'
@@ -142,8 +141,9 @@ def _mix(colouring: Colouring, positions: Ints, most: int, title: str = "") -> N
         return
     sizes = colouring.sizes(positions)
     present = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    names = [for_html(name) for name in (*colouring.names, colouring.rest)]
     rows = [
-        f"<span>{for_html((*colouring.names, colouring.rest)[code])}</span>"
+        f'<span title="{names[code]}">{names[code]}</span>'
         f"<small>{sizes[code]:,} · {sizes[code] / len(positions):.0%}</small>"
         f'<i style="width:{sizes[code] / sizes.max():.1%};background:{(*colouring.colours, MUTED)[code]}"></i>'
         for code in present[:most]

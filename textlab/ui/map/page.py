@@ -16,12 +16,13 @@ from textlab.ui.map.method_form import FIRST, SECOND, Request, method_form, offe
 from textlab.ui.map.waiting import obtain_map
 
 _HERE = Path(__file__).parent
+_SCRIPT = (_HERE / "chart.js").read_text("utf-8")
 
 
 def add_assets() -> None:
     st.html(_HERE / "style.css")
     with st.container(key="map-script"):
-        st.html(f"<script>{(_HERE / 'chart.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
+        st.components.v2.component("textlab_maps", js=_SCRIPT)()
 
 
 def one_map(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
@@ -80,7 +81,7 @@ def _map(
     corpus: Corpus, request: Request, look: Look, toolbar: DeltaGenerator, height: int, width: int
 ) -> Shown | None:
     """`height` and `width` are those of a small window, until the browser knows better."""
-    if (found := obtain_map(corpus, request, look.colouring, height)) is None:
+    if (found := obtain_map(corpus, request, look.colouring)) is None:
         return None
     shown = Shown(corpus, request, found, look)
     landed = inspector.landing(shown)

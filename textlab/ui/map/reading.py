@@ -34,10 +34,8 @@ def scores(shown: Shown) -> None:
         ):
             if np.isfinite(value):
                 st.markdown(f"{title} **{value:.0%}**", help=meaning, width="content")
-        if len(found.drawn) < len(shown.corpus):
-            drawn = f"**{len(found.drawn):,}** of {len(shown.corpus):,} drawn"
-            st.markdown(drawn, help="The notes under “How this map was made” say which, and why.", width="content")
-    messages.caption(caution_for(found.recipe.method))
+    drawn = f"{len(found.drawn):,} of {len(shown.corpus):,} documents are drawn. "
+    messages.caption(drawn * (len(found.drawn) < len(shown.corpus)) + caution_for(found.recipe.method))
 
 
 def diagnostics(shown: Shown) -> None:

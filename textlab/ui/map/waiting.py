@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from textlab.core import Corpus, Ints
+from textlab.core import Corpus, Stage
 from textlab.figures.colouring import Colouring
-from textlab.figures.map import forming_map
 from textlab.figures.training import loss_curves
 from textlab.reduce.layout_methods import MOST_UNCOMPILED_ROWS, UMAP
 from textlab.reduce.mapping import Map
 from textlab.ui import jobs, layout, messages
+from textlab.ui.map.forming import forming_layout
 from textlab.ui.map.method_form import Request
 
 _UNASKED_SECONDS = 120
@@ -21,7 +21,7 @@ _COMPILING = (
 )
 
 
-def obtain_map(corpus: Corpus, request: Request, colouring: Colouring | None, height: int) -> Map | None:
+def obtain_map(corpus: Corpus, request: Request, colouring: Colouring | None) -> Map | None:
     """Starts by itself, unless it would take minutes."""
     if reason := request.recipe.unsuitable_for(corpus):
         messages.problem(reason)
@@ -30,13 +30,14 @@ def obtain_map(corpus: Corpus, request: Request, colouring: Colouring | None, he
     def live(reported: dict[str, Any]) -> None:
         if "forming_layout" in reported:
             rows, points = reported["forming_layout"]
-            positions: Ints = reported["fitted"][rows]
-            figure = forming_map(points, positions, colouring or Colouring.plain(len(corpus)), height - 90)
-            layout.chart(figure, f"{request.slot}.forming", "The layout so far", staticPlot=True)
+            colours = colouring or Colouring.plain(len(corpus))
+            forming_layout(points, reported["fitted"][rows], colours, f"{request.slot}.forming")
         elif "curves" in reported:
             layout.chart(loss_curves(reported["curves"]), f"{request.slot}.curves", "Reconstruction error so far")
 
-    seconds = request.recipe.estimated_seconds(corpus)
+    # Preprocessing is done once for every page, so it is no reason to ask.
+    steps = (step for step in request.recipe.all_steps() if step.method.stage is not Stage.PREPROCESS)
+    seconds = sum(step.method.seconds(corpus, step.settings) for step in steps if step.method.seconds)
     slow = seconds > _UNASKED_SECONDS
     explanation = st.empty()
     found: Map | None = jobs.obtain(request.task, button="Draw the map" if slow else None, live=live)

@@ -1,0 +1,67 @@
+import html
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+
+from textlab.figures.colouring import Colouring
+from textlab.figures.map import Drawing, scatter_map, with_selection
+from textlab.figures.map_names import Name, name_tags
+
+POINTS = np.random.default_rng(0).random((154, 3))
+
+
+def drawing_of(colouring, dimensions=2):
+    return Drawing.of(POINTS[:, :dimensions], np.arange(154), colouring)
+
+
+def test_numbers_and_dates_are_shaded_in_their_own_order():
+    numbers = Colouring.of_column(pl.Series([*map(str, range(1, 19)), "", "1000000"]))
+    assert numbers.names[0] == "1 to 3" and numbers.names[-1] == "18 to 1000000"
+    assert numbers.codes[18] == -1 and (np.diff(numbers.codes[:18]) >= 0).all()
+    dates = Colouring.of_column(pl.Series([f"{day}/01/2024" for day in range(30, 12, -1)]), dates=True)
+    assert dates.names[0] == "2024-01-13 to 2024-01-14" and dates.codes[-1] == 0
+
+
+def test_a_column_of_few_values_gives_a_group_each():
+    colouring = Colouring.of_column(pl.Series(["10", " 2", None, "2", ""]))
+    assert (colouring.names, colouring.codes.tolist()) == (("2", "10"), [1, 0, -1, 0, -1])
+    assert colouring.only(["10"]).codes.tolist() == [1, -1, -1, -1, -1]
+
+
+def test_mistakes_are_drawn_over_right_answers_and_those_over_untested_rows():
+    drawing = drawing_of(Colouring.of_mistakes(154, np.arange(100), np.arange(100) % 10 == 0))
+    assert drawing.colouring.codes[drawing.positions].tolist() == [-1] * 54 + [1] * 90 + [0] * 10
+
+
+def test_many_classes_have_no_legend_until_a_few_are_highlighted():
+    colouring = Colouring.of_groups(np.arange(154) % 77, [f"c{code}" for code in range(77)], "")
+    assert len(set(colouring.colours)) == 77 and len(scatter_map(drawing_of(colouring)).data) == 1
+    highlighted = scatter_map(drawing_of(colouring.only(["c5", "c70"])))
+    assert [trace.name for trace in highlighted.data[1:]] == ["c5", "c70", "Others"]
+
+
+def test_each_hover_belongs_to_its_point_and_stays_text():
+    texts = pl.Series([f"<b>{row}</b> $x$ %{{y}} #000012" for row in range(154)])
+    drawing = drawing_of(Colouring.plain(154))
+    trace = scatter_map(drawing, texts).data[0]
+    assert trace.x.tolist() == POINTS[drawing.positions, 0].tolist()
+    assert [html.unescape(text) for text in trace.text] == texts.gather(drawing.positions).to_list()
+    assert not any(markup in trace.text[0] for markup in ("<", "$", "%{", "#0000"))
+
+
+def test_crowded_names_move_apart_or_hide_and_long_ones_keep_their_ends():
+    names = [Name(f"balance_not_updated_after_deposit_{number}", np.array([0.5, 0.5])) for number in range(9)]
+    tags = name_tags(names, np.array([[0, 1], [0, 1]]), (600, 400))
+    shifts = [tag["yshift"] for tag in tags if tag.get("visible", True)]
+    assert len(shifts) == 3 and all(abs(first - second) >= 26 for first, second in combinations(shifts, 2))
+    assert tags[0]["text"] == "balance_not_updated_<br>after_deposit_0"
+
+
+def test_a_selection_shows_in_two_and_three_dimensions():
+    flat, solid = (drawing_of(Colouring.plain(154), dimensions) for dimensions in (2, 3))
+    marked = with_selection(scatter_map(flat), flat, np.array([3, 9])).data[0].selectedpoints
+    assert sorted(flat.positions[list(marked)]) == [3, 9]
+    assert with_selection(scatter_map(flat), flat, np.array([3])).layout.shapes[0].xanchor == POINTS[3, 0]
+    coloured = with_selection(scatter_map(solid), solid, np.array([3, 9])).data[0].marker.color > 0
+    assert sorted(solid.positions[coloured]) == [3, 9]

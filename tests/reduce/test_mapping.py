@@ -1,0 +1,180 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from tests.support.corpora import TOPIC_WORDS, tiny_corpus
+from textlab import catalog
+from textlab.cli import main
+from textlab.core import Corpus, InputError, Stage, fit, fit_transform
+from textlab.jobs.maps import map_task
+from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
+from textlab.reduce import methods
+from textlab.reduce.mapping import for_drawing, locate, make_map
+from textlab.reduce.quality import label_accuracy
+from textlab.reduce.sampling import stratified_sample
+
+PREPARATION = for_exploring(DEFAULT_PREPARATION)
+RANDOM = (methods.GAUSSIAN_PROJECTION, methods.SPARSE_PROJECTION, methods.KITCHEN_SINKS)
+AUTOENCODERS = (methods.DENSE_AUTOENCODER, methods.CONVOLUTIONAL_AUTOENCODER, methods.RECURRENT_AUTOENCODER)
+QUICK = [method for method in methods.METHODS if method not in AUTOENCODERS]
+
+
+def each(listed):
+    return pytest.mark.parametrize("method", listed, ids=lambda method: method.id)
+
+
+def recipe_of(method, dimensions=2, seed=0):
+    return catalog.recipe_for(for_drawing(method.step(), dimensions), seed=seed)
+
+
+def map_of(corpus, method, dimensions=2, **options):
+    return make_map(corpus, recipe_of(method, dimensions), PREPARATION, **options)
+
+
+@each(methods.METHODS)
+def test_every_method_draws_a_map_with_a_diagnostic_and_places_a_text(method):
+    corpus = tiny_corpus(90)
+    found = map_of(corpus, method, 3)
+    assert found.points.shape == (90, 3) and np.isfinite(found.points).all()
+    point, _ = locate((found.model, found.vector_model), corpus.texts[4])
+    np.testing.assert_allclose(point, found.points[4], atol=0.02 * np.ptp(found.points))
+    assert locate((found.model, found.vector_model), "zzz the") is None
+    diagnostic = found.diagnostic
+    if method in RANDOM:
+        assert diagnostic.distortion["typical"][0] > diagnostic.distortion["typical"][-1]
+        return
+    assert label_accuracy(found.points[found.drawn], corpus.labels.codes[found.drawn]) > 0.9
+    if method in (*AUTOENCODERS, methods.NMF):
+        assert 0 < diagnostic.error < 0.95
+    elif method not in (methods.TSNE, methods.UMAP):
+        assert 0 < sum(diagnostic.explained) <= 1.001 and len(diagnostic.axis_terms) == 3
+
+
+@each([method for method in methods.METHODS if method.handles_new])
+def test_a_reduction_can_precede_a_classifier_and_a_clusterer(method):
+    corpus, new = tiny_corpus(90), tiny_corpus(30, seed=1)
+    svm, kmeans = catalog.find("classify/linear-svm").step(), catalog.find("cluster/kmeans").step(k=3)
+    model = fit(catalog.recipe_for(svm, PREPARATION, method.chain()), corpus.documents, corpus.labels)
+    assert np.mean(np.array(model.predict(new.texts)) == new.labels.names().to_numpy()) > 0.8
+    _, clusters = fit_transform(
+        catalog.recipe_for(kmeans, PREPARATION, method.chain()), corpus.documents, corpus.labels
+    )
+    assert len(clusters) == 90 and len(set(clusters)) == 3
+
+
+@each([methods.PCA, methods.TSNE])
+def test_regions_and_similar_documents_follow_the_topics(method):
+    corpus = tiny_corpus()
+    found = map_of(corpus, method)
+    for region, terms in enumerate(found.region_terms):
+        topic = corpus.labels.classes[np.bincount(corpus.labels.codes[found.regions == region]).argmax()]
+        assert terms[0] in TOPIC_WORDS[topic].split()
+    positions, cosines = found.most_similar(found.vectors[[7]], 3, besides=7)
+    assert 7 not in positions and (corpus.labels.codes[positions] == corpus.labels.codes[7]).all()
+    assert 1 >= cosines[0] >= cosines[1] >= cosines[2] > 0
+
+
+def test_an_axis_is_named_by_the_documents_at_its_ends():
+    corpus = tiny_corpus()
+    found = map_of(corpus, methods.PCA)
+    for terms, row in zip(found.diagnostic.axis_terms[0], np.argsort(found.points[:, 0])[[0, -1]], strict=True):
+        assert terms[0] in TOPIC_WORDS[corpus.labels.names()[int(row)]].split()
+
+
+def test_a_sample_keeps_shares_and_rare_classes_and_follows_the_seed():
+    codes = np.repeat([0, 1, 2, -1], [6000, 3000, 1, 999])
+    sample = stratified_sample(codes, 100, 0)
+    assert np.bincount(codes[sample] + 1) == pytest.approx([10, 60, 30, 1], abs=1) and 9000 in sample
+    assert sample.tolist() == stratified_sample(codes, 100, 0).tolist() != stratified_sample(codes, 100, 1).tolist()
+
+
+@each([methods.PCA, methods.TSNE, methods.UMAP])
+def test_a_large_corpus_is_sampled_and_the_rest_land_among_their_kind(method):
+    corpus = tiny_corpus(300)
+    found = map_of(corpus, method, most_points=60)
+    assert np.bincount(corpus.labels.codes[found.drawn]).tolist() == [20, 20, 20] and found.on_map.all()
+    assert any("60 of 300" in notice for notice in found.notices)
+    others = np.setdiff1d(np.arange(300), found.drawn)
+    gaps = np.linalg.norm(found.points[others, None] - found.points[found.drawn], axis=2)
+    assert np.mean(corpus.labels.codes[found.drawn[gaps.argmin(axis=1)]] == corpus.labels.codes[others]) > 0.95
+
+
+def test_a_discriminant_map_cannot_part_labels_that_mean_nothing():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"w{number}x" for number in random.integers(400, size=12)) for _ in range(240)]
+    corpus = Corpus.from_texts(texts, random.choice(["a", "b"], 240).tolist())
+    found = map_of(corpus, methods.DISCRIMINANT)
+    drawn, learned = (label_accuracy(found.points[r], corpus.labels.codes[r]) for r in (found.drawn, ~found.on_map))
+    assert drawn < 0.65 < 0.85 < learned
+
+
+AWKWARD = {
+    "copies": ["late parcel"] * 12,
+    "one word each": [f"word{letter}" for letter in "abcdefghijkl"],
+    "mostly empty": ["", "the", " ", "!!!"] * 2 + ["late parcel", "lost parcel", "wrong bill", "high bill"],
+    "two": ["late parcel", "wrong bill"],
+}
+
+
+@each(QUICK)
+@pytest.mark.parametrize("texts", AWKWARD.values(), ids=AWKWARD)
+def test_an_awkward_corpus_gives_a_map_or_a_sentence(method, texts):
+    try:
+        found = map_of(Corpus.from_texts(texts, ["a", "b"] * (len(texts) // 2)), method)
+    except InputError as error:
+        assert "; " in str(error)
+    else:
+        assert np.isfinite(found.points).all() and len(found.drawn) >= 3
+
+
+def test_documents_without_words_are_not_drawn():
+    found = map_of(Corpus.from_texts(["", "the", *tiny_corpus().texts]), methods.PCA)
+    assert found.drawn.tolist() == list(range(2, 62)) and "2 documents have no word" in found.notices[-1]
+
+
+def test_editing_a_label_keeps_the_map_unless_it_learns_from_labels():
+    corpus = tiny_corpus()
+    edited = Corpus.from_texts(corpus.texts, ["delivery", *corpus.labels.names()[1:]])
+    for method, kept in ((methods.TSNE, True), (methods.DISCRIMINANT, False)):
+        first, second = (map_task(each, recipe_of(method), PREPARATION, 1000).key for each in (corpus, edited))
+        assert (first == second) is kept
+
+
+def test_a_dense_result_over_a_gigabyte_is_refused_before_it_starts():
+    recipe = catalog.recipe_for(catalog.get(Stage.REDUCE, "kitchen-sinks").step(dimensions=4096))
+    assert "at most 2,500" in recipe.unsuitable_for(Corpus.from_texts(["a"] * 100_000))
+
+
+@pytest.fixture
+def run_map(tmp_path):
+    tiny_corpus().table.write_csv(tmp_path / "in.csv")
+    return lambda *words: main(["map", str(tmp_path / "in.csv"), "-o", str(tmp_path / "out.csv"), *words])
+
+
+@pytest.mark.parametrize(
+    ("words", "columns"),
+    [
+        ((), ["row", "x", "y"]),
+        (("--method", "tsne", "--set", "tsne.perplexity=5"), ["row", "x", "y"]),
+        (("--method", "umap", "--dimensions", "3"), ["row", "x", "y", "z"]),
+        (("--method", "linear-discriminant"), ["row", "x", "y", "held_out"]),
+    ],
+)
+def test_the_command_writes_a_place_for_every_row(run_map, tmp_path, words, columns):
+    assert run_map(*words) == 0
+    table = pl.read_csv(tmp_path / "out.csv")
+    assert table.columns == columns and table["row"].to_list() == list(range(1, 61))
+    assert label_accuracy(table["x", "y"].to_numpy(), tiny_corpus().labels.codes) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (("--method", "tnse"), "choose one of: pca, tsne"),
+        (("--set", "pca.dimensions=7"), "2 or 3 dimensions"),
+        (("--set", "pca.dimensions=50"), "2 or 3 dimensions"),
+    ],
+)
+def test_a_mistake_in_the_command_gets_a_sentence(run_map, tmp_path, capsys, words, said):
+    assert run_map(*words) == 2
+    assert said in capsys.readouterr().err and not (tmp_path / "out.csv").exists()
