@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.cluster import hierarchy
+from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score
 
 from tests.support.corpora import TOPIC_WORDS, tiny_corpus
@@ -33,8 +34,8 @@ def test_planted_topics_are_found_and_named(method):
     scored = agreement(found.assignments, corpus.labels)
     assert scored.scores["accuracy"] > 0.9
     assert (np.diff(found.sizes()) <= 0).all()
-    for cluster, name in enumerate(found.names):
-        assert set(name.split(", ")) <= set(TOPIC_WORDS[corpus.labels.classes[scored.matches[cluster]]].split())
+    for name, match in zip(found.names, scored.matches, strict=True):
+        assert set(name.split(", ")) <= set(TOPIC_WORDS[corpus.labels.classes[match]].split())
 
 
 @every_method
@@ -84,6 +85,14 @@ def test_a_large_corpus_takes_mini_batches(monkeypatch):
     found = clustered(corpus, KMEANS)
     assert any("mini-batches" in notice for notice in found.notices)
     assert agreement(found.assignments, corpus.labels).scores["accuracy"] > 0.9
+
+
+def test_hdbscan_divides_a_cluster_that_holds_nearly_everything():
+    angles = 0.01 * np.r_[0:45, 47:92, 250:262]
+    vectors = np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+    assert cluster.HDBSCAN(10, 5, copy=True).fit_predict(vectors).max() == 1
+    clusters = HDBSCAN.step(smallest_cluster=10).estimator(0).fit_predict(vectors)
+    assert sorted(clusters[[20, 70, 95]]) == [0, 1, 2]
 
 
 def test_auto_finds_the_number_itself():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlab.cluster.clusterer import Clusterer, Grouping
-from textlab.cluster.geometry import centres, k_means, nearest_centre
+from textlab.cluster.geometry import centres, k_means, nearest_centre, sizes_of
 from textlab.cluster.methods import MOST_CLUSTERS
 from textlab.cluster.result import NO_CLUSTER, Tree
 from textlab.core import Floats, InputError, Ints, Matrix
@@ -66,8 +66,6 @@ class Hdbscan(Clusterer):
     most_documents: int
 
     def group(self, rows: Floats) -> Grouping:
-        from sklearn.cluster import HDBSCAN
-
         sample = self.sample(len(rows), self.most_documents, "followed their nearest neighbour in it")
         share = len(sample) / len(rows)
         if self.smallest_cluster is None:
@@ -75,15 +73,10 @@ class Hdbscan(Clusterer):
             notice(f"The smallest cluster was set to about {smallest / share:,.0f} documents, to suit the corpus.")
         else:
             smallest = max(round(self.smallest_cluster * share), 2)
-        report(0.3, "Looking for dense regions")
-        model = HDBSCAN(
-            smallest,
-            min(self.neighbours, smallest, len(sample)),
-            cluster_selection_method="leaf" if self.selection == "fine" else "eom",
-            algorithm="brute",
-            copy=True,
-        )
-        found = np.maximum(model.fit_predict(rows[sample].astype(np.float64)), NO_CLUSTER)
+        found = self._dense_groups(rows[sample], smallest)
+        # The most lasting split of a text corpus is often a few odd documents against all the rest.
+        if sizes_of(found, 1).max() > len(sample) / 2:
+            found = max(found, self._dense_groups(rows[sample], smallest, len(sample) // 2), key=np.max)
         if found.max() < 0:
             raise InputError("HDBSCAN found no dense groups; lower the smallest cluster, or choose another method.")
         if found.max() >= MOST_CLUSTERS:
@@ -93,3 +86,17 @@ class Hdbscan(Clusterer):
         if noise := int((clusters < 0).sum()):
             notice(f"HDBSCAN left {noise:,} of {len(rows):,} documents outside every dense group.")
         return Grouping(clusters, rows)
+
+    def _dense_groups(self, rows: Floats, smallest: int, largest: int | None = None) -> Ints:
+        from sklearn.cluster import HDBSCAN
+
+        report(0.6 if largest else 0.3, "Looking for dense regions")
+        model = HDBSCAN(
+            smallest,
+            min(self.neighbours, smallest, len(rows)),
+            max_cluster_size=largest,
+            cluster_selection_method="leaf" if self.selection == "fine" else "eom",
+            algorithm="brute",
+            copy=True,
+        )
+        return np.asarray(np.maximum(model.fit_predict(rows.astype(np.float64)), NO_CLUSTER))

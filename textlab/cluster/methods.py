@@ -29,7 +29,8 @@ def _auto_seconds(corpus: Corpus, settings: Settings) -> float:
 
 
 def _dirichlet_seconds(corpus: Corpus, settings: Settings) -> float:
-    return float(2 + (settings["passes"] * min(len(corpus), settings["most_documents"]) + len(corpus)) / 2_500)
+    readings = settings["passes"] * min(len(corpus), settings["most_documents"]) + len(corpus)
+    return float(2 + readings * (1 + corpus.characters / max(len(corpus), 1) / 500) / 15_000)
 
 
 def _feedback_seconds(corpus: Corpus, settings: Settings) -> float:
@@ -111,7 +112,7 @@ HDBSCAN = _clusterer(
             "selection",
             "stable",
             "Clusters to keep",
-            "Stable keeps the most lasting ones, which may be few and large. Fine keeps the smallest.",
+            "Stable keeps the most lasting ones, but divides one with over half the documents. Fine keeps the smallest.",
             choices=("stable", "fine"),
             advanced=True,
         ),
