@@ -112,7 +112,7 @@ HDBSCAN = _clusterer(
             "selection",
             "stable",
             "Clusters to keep",
-            "Stable keeps the most lasting ones, but divides one with over half the documents. Fine keeps the smallest.",
+            "Stable keeps the most lasting ones, but divides one with most of the documents. Fine keeps the smallest.",
             choices=("stable", "fine"),
             advanced=True,
         ),

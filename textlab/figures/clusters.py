@@ -126,7 +126,7 @@ def dendrogram(tree: Tree, assignments: Ints) -> go.Figure:
     )
 
 
-def named_axis(ticks: Sequence[str], places: Floats | None = None) -> dict[str, object]:
+def named_axis(ticks: Sequence[str], places: np.ndarray | None = None) -> dict[str, object]:
     values = np.arange(len(ticks)) if places is None else places
     font = {"size": 12 if len(ticks) <= 40 else 10}
     return {"tickvals": values, "ticktext": list(ticks), "tickfont": font, "showgrid": False, "fixedrange": True}

@@ -38,12 +38,12 @@ def rounds_film(rounds: Rounds, hovers: Sequence[str], height: int) -> go.Figure
     steps = [{"label": frame.name, "method": "animate", "args": [[frame.name], glide]} for frame in figure.frames]
     slider = {"steps": steps, "active": len(steps) - 1, "x": 0.14, "len": 0.86, "y": 0, "bgcolor": GRID}
     slider |= {"currentvalue": {"prefix": "Round ", "xanchor": "right"}, "borderwidth": 0, "minorticklen": 0}
-    play = {"type": "buttons", "buttons": [{"label": "Play", "method": "animate", "args": [None, glide]}]}
-    play |= {"x": 0, "xanchor": "left", "y": -0.05, "showactive": False, "bordercolor": ACCENT}
+    button = {"label": "Play", "method": "animate", "args": [None, glide]}
+    play = {"type": "buttons", "buttons": [button], "x": 0, "xanchor": "left", "y": -0.05, "showactive": False}
     low, high = rounds.maps.min(axis=(0, 1)) - 0.03, rounds.maps.max(axis=(0, 1)) + 0.03
     return figure.update_layout(
         sliders=[slider],
-        updatemenus=[play | {"font": {"color": ACCENT, "weight": 600}}],
+        updatemenus=[play | {"bordercolor": ACCENT, "font": {"color": ACCENT, "weight": 600}}],
         xaxis={"range": [low[0], high[0]], "fixedrange": True},
         yaxis={"range": [low[1], high[1]], "fixedrange": True},
     )
@@ -55,8 +55,8 @@ def round_curves(curves: Mapping[str, Floats], last: int, height: int, number_fo
     for name, values in curves.items():
         figure.add_scatter(x=np.arange(last + 1 - len(values), last + 1), y=values, name=name, mode="lines+markers")
     rounds = {"title": "Round", "dtick": 1 + last // 12, "range": [-0.2, max(last, 1) + 0.2], "fixedrange": True}
-    values = {"tickformat": number_format, "fixedrange": True}
-    return themed(figure, height, showlegend=True, legend=_ABOVE, hovermode="x unified", xaxis=rounds, yaxis=values)
+    amounts = {"tickformat": number_format, "fixedrange": True}
+    return themed(figure, height, showlegend=True, legend=_ABOVE, hovermode="x unified", xaxis=rounds, yaxis=amounts)
 
 
 def comparison_bars(table: pl.DataFrame, score: str) -> go.Figure:
@@ -79,11 +79,14 @@ def sweep_lines(table: pl.DataFrame, experiment: str, score: str) -> go.Figure:
     rows, figure = experiments.sweep(table, experiment), go.Figure()
     for (method,), part in rows.group_by("method", maintain_order=True):
         line = {"color": _COLOURS[method], "width": 3 if method == experiments.FULL else 2}
+        line["dash"] = "dot" if method == experiments.NO_FEEDBACK else "solid"  # It often lies on the full run.
         points = {"x": part["level"].to_list(), "y": part[score].to_list()}
         figure.add_scatter(**points, name=method, mode="lines+markers", line=line)
     levels = _AXES[experiment] | {"tickvals": rows["level"].unique().to_list(), "fixedrange": True}
     scores = {"tickformat": ".0%", "hoverformat": ".1%", "range": [min(*table[score], 0), 1.02], "fixedrange": True}
-    return themed(figure, 280, showlegend=False, hovermode="x unified", xaxis=levels, yaxis=scores)
+    return themed(
+        figure, 310, legend=_ABOVE | {"itemsizing": "trace"}, hovermode="x unified", xaxis=levels, yaxis=scores
+    )
 
 
 def _dots(points: Floats, clusters: Ints) -> go.Scatter:

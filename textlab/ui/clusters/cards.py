@@ -60,9 +60,9 @@ def _page_of_cards(subject: Subject) -> list[int]:
     if len(clusters) <= CARDS_A_PAGE:
         return clusters
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        hint = "Find a cluster by its name or terms"
-        options = {"placeholder": hint, "label_visibility": "collapsed", "icon": ":material/search:", "width": 320}
-        wanted = st.text_input(hint, key=f"clusters-find-{subject.key}", **options).strip().casefold()
+        hint, key = "Find a cluster by its name or terms", f"clusters-find-{subject.key}"
+        typed = st.text_input(hint, key=key, placeholder=hint, label_visibility="collapsed", type="search", width=320)
+        wanted = typed.strip().casefold()
         clusters = [c for c in clusters if wanted in " ".join((clustering.names[c], *clustering.terms[c])).casefold()]
         if not clusters:
             messages.caption("No cluster has that in its name or terms.")

@@ -26,7 +26,7 @@ def live_rounds(reported: dict[str, Any]) -> None:
         figure = round_map(rounds.maps[-1], rounds.clusters[:, -1], 380)
         layout.chart(figure, "clusters-live-map", "The map so far", staticPlot=True)
     with right:
-        figure = round_curves(_losses(rounds), len(rounds.losses), 380)
+        figure = round_curves(_losses(rounds), len(rounds.losses), 380).update_yaxes(range=[0, 1])
         layout.chart(figure, "clusters-live-loss", "The loss so far", staticPlot=True)
 
 
@@ -84,7 +84,8 @@ def experiments_view(subject: Subject) -> None:
 
 def _live_experiments(reported: dict[str, Any]) -> None:
     if "experiments" in reported:
-        _results(reported["experiments"], "accuracy")
+        figure = comparison_bars(reported["experiments"], "accuracy")
+        layout.chart(figure, "clusters-live-comparison", "The comparison", staticPlot=True)
 
 
 def _results(table: pl.DataFrame, score: str) -> None:

@@ -18,6 +18,6 @@ def method_form(corpus: Corpus, preparation: Steps) -> Recipe:
     if "k" in step.settings:
         with st.container(width=170):
             step = step.updated(k=forms.param_input(method.param("k"), k_key(corpus), None))
-    with st.popover("Settings", icon=":material/tune:", key="clusters.settings"):
+    with st.popover("Settings", icon=":material/tune:", key="clusters.settings"), st.container(width=380):
         messages.caption(f"{method.summary} {method.strengths} {method.limits}")
         return forms.recipe_form(step, "clusters", preparation, hide=("k",))

@@ -99,8 +99,9 @@ def _values(corpus: Corpus, column: str) -> _Groups:
 
 def _chosen_clusters(subject: Subject) -> list[int]:
     names = subject.clustering.names
-    options = {"format_func": lambda cluster: f"{cluster + 1}. {names[cluster]}", "placeholder": "All"}
-    return controls.choices("Clusters", f"clusters.stacked.{subject.key}", range(len(names)), **options)
+    titles = {cluster: f"{cluster + 1}. {name}" for cluster, name in enumerate(names)}
+    key = f"clusters.stacked.{subject.key}"
+    return controls.choices("Clusters", key, list(titles), format_func=titles.get, placeholder="All")
 
 
 def _parts(subject: Subject, chosen: list[int]) -> list[tuple[str, str, list[int]]]:
