@@ -6,7 +6,7 @@ from textlab.core import Labels, Tokens
 from textlab.embeddings import exploring
 from textlab.embeddings.in_context import example_sentences, find_use, uses_in
 from textlab.embeddings.vectors import WordVectors
-from textlab.embeddings.word_similarity import SETS, Agreement, agreement, rated_pairs
+from textlab.embeddings.word_similarity import SETS, Agreement, agreement, on_shared_pairs, rated_pairs
 from textlab.figures.point_labels import label_sides
 from textlab.preprocess.methods import DEFAULT_PREPARATION, STEM
 
@@ -88,6 +88,22 @@ def test_a_token_is_traced_to_what_was_written(word, text, written, sentence):
     use, absent = uses_in(pl.Series([text, "nothing here"]), (*DEFAULT_PREPARATION, STEM.step()), word)
     assert (use.sentence[use.start : use.end], absent) == (written, None)
     assert example_sentences([use, absent, use]) == [sentence]
+
+
+@pytest.mark.parametrize("axes", [2, 3])
+def test_a_small_map_keeps_each_word_beside_its_own_group(axes):
+    random, groups = np.random.default_rng(0), np.arange(30) % 6
+    points = exploring.tsne_layout(random.normal(size=(6, 20))[groups] + random.normal(0, 0.5, (30, 20)), axes, 0)
+    nearest = np.linalg.norm(points[:, None] - points, axis=2).argsort(axis=1)[:, 1]
+    assert groups[nearest].tolist() == groups.tolist()
+
+
+def test_two_models_are_scored_on_the_same_pairs():
+    words = pl.concat(rated_pairs("WordSim-353").select("first", "second").get_columns()).unique().sort()
+    whole = WordVectors(words, np.random.default_rng(0).normal(size=(len(words), 5)))
+    first, second = on_shared_pairs(whole.take(np.arange(350)), whole.take(np.arange(100, len(words))), "WordSim-353")
+    assert first.spearman == second.spearman == agreement(whole.take(np.arange(100, 350)), "WordSim-353").spearman
+    assert first.spearman is not None
 
 
 def test_the_interval_of_a_rank_correlation_covers_the_truth_19_times_in_20():

@@ -42,6 +42,24 @@ def test_an_unknown_word_gets_suggestions_that_can_be_clicked(app):
     assert "left out by preprocessing" in type_in(app, "Word", "the").html
 
 
+def test_rare_words_are_neighbours_only_on_request(app, sample):
+    def fewest_uses():
+        return min(sample.texts.str.to_lowercase().str.count_matches(word).sum() for word in chart_words(app))
+
+    type_in(app.open("embeddings", sample), "Word", "refund")
+    assert "return" in chart_words(app) and fewest_uses() >= 5
+    app.at.toggle("embeddings.common").set_value(False)
+    assert app.run().problems == [] and fewest_uses() < 5
+
+
+@pytest.mark.parametrize("layout", ["t-SNE", "PCA"])
+def test_a_map_around_a_word_stresses_it(app, layout):
+    choices = {"view": "Map", "map.words": "Those near one word", "map.layout": layout, "map.axes": 3}
+    app.open("embeddings", tiny_corpus(), {f"embeddings.{key}": value for key, value in choices.items()})
+    traces = json.loads(type_in(app, "Word", "parcel").at.get("plotly_chart")[0].proto.spec)["data"]
+    assert [trace["name"] for trace in traces if "<b>parcel</b>" in trace["text"]] == ["delivery"]
+
+
 def test_search_names_the_words_that_it_cannot_use(app):
     app.open("embeddings", tiny_corpus(), {"embeddings.view": "Search"})
     type_in(app, "Describe what you are looking for", "the courier and the zebra")

@@ -1,6 +1,7 @@
 """A corpus's word and document vectors, with what is needed to explore them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -10,7 +11,7 @@ import polars as pl
 from textlab.core import Corpus, Floats, InputError, Ints, Model, Recipe, Result, Steps, Tokens, fit_transform
 from textlab.core.fitting import check_has_tokens
 from textlab.core.progress import collecting_notices, notice, span
-from textlab.embeddings.methods import BILM, ENCODER
+from textlab.embeddings.methods import BILM, ENCODER, PRETRAINED_VECTORS
 from textlab.embeddings.sizing import Vocabulary
 from textlab.embeddings.vectors import WordVectors
 from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
@@ -18,6 +19,8 @@ from textlab.preprocess.preparation import tokens_of
 from textlab.terms.concordance import occurrences
 
 MOST_LISTED = 3_000
+USES_OF_A_COMMON_WORD = 10
+_FEWEST_COMMON_WORDS = 150
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,6 +36,14 @@ class Embedding(Result):
     def words(self) -> WordVectors:
         """An encoder has no vocabulary of words, so it is represented by the listed ones, each encoded alone."""
         return getattr(self.model.estimator, "word_vectors_", self.listed)
+
+    @cached_property
+    def common_words(self) -> WordVectors:
+        """Without those that training saw too seldom to place: they land beside whatever they happened to follow."""
+        if self.recipe.method in (ENCODER, PRETRAINED_VECTORS):
+            return self.words
+        common = np.count_nonzero(np.bincount(self.tokens.ids) >= USES_OF_A_COMMON_WORD)
+        return self.words.take(np.arange(min(max(common, _FEWEST_COMMON_WORDS), len(self.words))))
 
     @property
     def reads_any_word(self) -> bool:

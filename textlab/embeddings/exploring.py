@@ -112,6 +112,7 @@ def tsne_layout(vectors: Floats, axes: int, seed: int) -> Floats:
     if len(vectors) < 10:
         return start
     start *= 1e-4 / max(float(start[:, 0].std()), 1e-12)
-    perplexity = min(20, len(vectors) / 5)
-    layout = TSNE(axes, perplexity=perplexity, init=start, max_iter=500, method="exact", random_state=seed)
+    # scikit-learn's own rate is never below 50, which flings a few dozen points apart, above all in 3-D.
+    pace = {"learning_rate": len(vectors) / 8, "early_exaggeration": 4, "max_iter": 500}
+    layout = TSNE(axes, perplexity=min(20, len(vectors) / 5), init=start, method="exact", random_state=seed, **pace)
     return np.asarray(layout.fit_transform(unit_length(vectors)))

@@ -148,7 +148,11 @@ BILM = Method(
     gives=Kind.VECTORS,
     build="textlab.embeddings.bilm:BiLm",
     params=(
-        replace(DIMENSIONS, help="Half for each direction. Automatic: 128 or 256, by corpus size.", bounds=(8, 1024)),
+        replace(
+            DIMENSIONS,
+            help="Half for each direction; a word alone has one half. Automatic: 128 or 256, by corpus size.",
+            bounds=(8, 1024),
+        ),
         replace(EPOCHS, bounds=(1, 100)),
         Param(
             "max_tokens",

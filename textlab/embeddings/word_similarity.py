@@ -44,7 +44,15 @@ class Agreement:
 
 
 def agreement(vectors: WordVectors, name: str) -> Agreement:
-    rated = rated_pairs(name)
+    return _agreement(vectors, rated_pairs(name))
+
+
+def on_shared_pairs(first: WordVectors, second: WordVectors, name: str) -> tuple[Agreement, Agreement]:
+    """Scores on different pairs do not compare, so each model is held to those that the other knows too."""
+    return _agreement(first, agreement(second, name).pairs), _agreement(second, agreement(first, name).pairs)
+
+
+def _agreement(vectors: WordVectors, rated: pl.DataFrame) -> Agreement:
     first, second = vectors.places(rated["first"]), vectors.places(rated["second"])
     known = (first >= 0) & (second >= 0)
     cosines = (unit_length(vectors.vectors[first[known]]) * unit_length(vectors.vectors[second[known]])).sum(axis=1)

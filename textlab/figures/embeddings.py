@@ -9,7 +9,7 @@ import polars as pl
 from textlab.core import Floats, Ints
 from textlab.core.literal import for_chart, shortened
 from textlab.figures.point_labels import label_sides
-from textlab.figures.theme import ACCENT, GRID, class_colour, themed
+from textlab.figures.theme import ACCENT, MUTED, class_colour, themed
 
 DIVERGING = [(0.0, "#c45500"), (0.499, "rgba(196, 85, 0, 0.03)"), (0.501, "rgba(66, 99, 235, 0.03)"), (1.0, ACCENT)]
 MOST_IN_LEGEND = 20
@@ -17,6 +17,7 @@ _LABEL_LENGTH = 22
 _MAP_PIXELS = (880, 480)
 """What the points of a map span, in a window 1280 pixels wide."""
 _MAP_FONT = 12
+_NAMED_IN_3D = 40
 _DARK_CELL = 0.72
 _STAY_BRIGHT = {"marker": {"opacity": 0.55}}
 
@@ -53,12 +54,15 @@ def ranking(words: Sequence[str], cosines: Floats, colours: Sequence[str] | str 
     )
 
 
-def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[str]) -> go.Figure:
+def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[str], stress_first: bool) -> go.Figure:
     """Two or three axes. A point's customdata is its word's place."""
     figure, labels = go.Figure(), np.array(_labels(words.to_list()), object)
     solid = points.shape[1] == 3
     places = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
-    sides = ["top center"] * len(words) if solid else label_sides(places * _MAP_PIXELS, labels.tolist(), _MAP_FONT)
+    sides = _first_named(len(words)) if solid else label_sides(places * _MAP_PIXELS, labels.tolist(), _MAP_FONT)
+    sizes = np.full(len(words), 8)
+    if stress_first:
+        labels[0], sizes[0] = f"<b>{labels[0]}</b>", 2 * sizes[0]
     for code in np.unique(codes).tolist():
         chosen, colour = np.flatnonzero(codes == code), class_colour(code)
         figure.add_trace(
@@ -69,13 +73,14 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
                 textposition=[sides[place] or "top center" for place in chosen],
                 textfont={"size": _MAP_FONT},
                 hovertext=labels[chosen].tolist(),
-                marker={"color": colour, "size": 4 if solid else 8},
+                marker={"color": colour, "size": sizes[chosen], "opacity": 1, "line": {"width": 0}},
                 customdata=chosen.tolist(),
                 name=for_chart(shortened(classes[code], 30)) if code >= 0 else "No one class",
                 hoverinfo="text+name" if classes else "text",
             )
         )
-    bare = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": GRID, "showspikes": False}
+    bare = {"title": "", "showticklabels": False, "showgrid": False, "zeroline": False, "showspikes": False}
+    bare |= {"showbackground": True, "backgroundcolor": "rgba(128, 134, 150, 0.08)"}
     return themed(
         figure,
         590,
@@ -90,6 +95,7 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
         },
         showlegend=bool(classes) and len(figure.data) <= MOST_IN_LEGEND + 1,
         legend={"orientation": "h", "y": 0, "yanchor": "top"},
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
         dragmode="orbit" if solid else "pan",  # While the lasso is in hand, Streamlit ignores clicks.
     )
 
@@ -108,7 +114,7 @@ def similarity_grid(names: Sequence[str], cosines: Floats, height: int | None = 
         mode="markers",
         marker={"symbol": "square", "size": 0.8 * height / len(names), "color": "rgba(0,0,0,0)"},
         hovertext=[
-            f"{labels[row]} · {labels[column]}: {cosines[row, column]:.2f}"
+            f"{labels[row]} · {labels[column]}: {cosines[row, column]:z.2f}"
             for row, column in zip(rows, columns, strict=True)
         ],
         hoverinfo="text",
@@ -119,7 +125,7 @@ def similarity_grid(names: Sequence[str], cosines: Floats, height: int | None = 
             x=columns[among],
             y=rows[among],
             mode="text",
-            text=[f"{cosine:.2f}" for cosine in cosines.ravel()[among]],
+            text=[f"{cosine:z.2f}" for cosine in cosines.ravel()[among]],
             textfont={"size": 12, "color": colour},
             unselected={"textfont": {"color": colour}},
             hoverinfo="skip",
@@ -169,6 +175,11 @@ def ratings_against_cosines(pairs: pl.DataFrame) -> go.Figure:
         hoverinfo="text",
     )
     return themed(go.Figure(points), 320, xaxis={"title": "People's rating"}, yaxis={"title": "Cosine similarity"})
+
+
+def _first_named(count: int) -> list[str | None]:
+    """Labels cannot be kept apart in a map that turns, so only some points have one."""
+    return ["top center" if place < _NAMED_IN_3D else None for place in range(count)]
 
 
 def _labels(words: Sequence[str]) -> list[str]:

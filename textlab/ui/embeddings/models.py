@@ -19,6 +19,7 @@ from textlab.ui import forms, jobs, layout, messages, session
 
 KEY = "embeddings"
 STARTS_BY_ITSELF_SECONDS = 15
+_WORDING = {ENCODER: ("Encode", "Encoding the corpus"), PRETRAINED_VECTORS: ("Apply", "Applying the word vectors")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +87,13 @@ def obtain_embedding(corpus: Corpus, recipe: Recipe, exploring: Steps) -> Subjec
         return None
     method, seconds = recipe.method, recipe.estimated_seconds(corpus)
     key = digest(recipe.key_on(corpus), Recipe(exploring).digest)
-    verb, doing = {ENCODER: ("Encode", "Encoding with"), PRETRAINED_VECTORS: ("Apply", "Applying")}.get(
-        method, ("Train", "Training")
-    )
-    task = Task(f"{doing} {method.title}", f"embeddings-{method.id}", key, embed, (corpus, recipe, exploring))
+    verb, title = _WORDING.get(method, ("Train", f"Training {method.title}"))
+    task = Task(title, f"embeddings-{method.id}", key, embed, (corpus, recipe, exploring))
     button = None if seconds < STARTS_BY_ITSELF_SECONDS else verb
     if (embedding := jobs.obtain(task, button=button, live=_live_curves)) is not None:
         return Subject(corpus, embedding, key, exploring)
     if button and not jobs.active(task.shelf):
-        messages.caption(f"{doing} {method.title} takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+        messages.caption(f"{title} takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
     return None
 
 

@@ -5,15 +5,16 @@ import streamlit as st
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.embeddings import exploring
-from textlab.embeddings.methods import GLOVE, WORD2VEC
-from textlab.embeddings.word_similarity import agreement
-from textlab.figures.theme import ACCENT, MUTED
+from textlab.embeddings.methods import ENCODER, GLOVE, WORD2VEC
+from textlab.embeddings.word_similarity import on_shared_pairs
+from textlab.figures.theme import ACCENT
 from textlab.ui import messages
 from textlab.ui.embeddings import models, words
 from textlab.ui.embeddings.models import Subject
 
 NEIGHBOURS = 10
 _OFFERED = 8
+_FAINT = "rgba(128, 134, 150, 0.45)"
 _CLASSIC_ANALOGIES = (("man", "king", "woman"), ("good", "better", "bad"))
 
 
@@ -26,9 +27,10 @@ def nearest_view(subject: Subject) -> None:
             return
         if exploring.word_in(embedding.words, word.text) is None:
             messages.notices([f"“{word.text}” is not among the model's words, so its vector comes from its letters."])
+        (among,) = words.candidates(subject)
         messages.caption(f"The words whose vectors lie nearest. {words.COSINE} Click a bar to read that word in use.")
     with main:
-        found = exploring.nearest(embedding.words, word.vector, NEIGHBOURS, [word.text])
+        found = exploring.nearest(among, word.vector, NEIGHBOURS, [word.text])
         clicked = words.ranking_chart(found, "nearest", "The nearest words")
     with side:
         messages.caption("Or try one of these:")
@@ -49,12 +51,13 @@ def analogy_view(subject: Subject) -> None:
         a, b, c = (words.word_input(subject, label, f"analogy-{name}", default) for label, name, default in inputs)
         if not (a and b and c):
             return
+        (among,) = words.candidates(subject)
         messages.caption(
             f"The words nearest to {b.text} − {a.text} + {c.text}. "
             "Analogies need millions of tokens, or pretrained vectors."
         )
     with main:
-        found = exploring.analogy(vectors, a, b, c, 8)
+        found = exploring.analogy(among, a, b, c, 8)
         clicked = words.ranking_chart(found, "analogy", "The likeliest answers")
     if len(found.words):
         words.documents_with(subject, [clicked or found.words[0]])
@@ -65,25 +68,29 @@ def compare_view(subject: Subject) -> None:
     recipe, _ = models.recipe_row(f"{models.KEY}.second", subject.exploring, other, "Compare with")
     if (second := models.obtain_embedding(subject.corpus, recipe, subject.exploring)) is None:
         return
-    side, *_ = st.columns(2, gap="medium")
+    side, switch = st.columns(2, gap="medium", vertical_alignment="bottom")
     with side:
         word = words.word_input(subject, "Word", "word", subject.example)
     if word is None:
         return
+    with switch:
+        candidates = words.candidates(subject, second)
     sides = [(subject, word), (second, words.look_up(second, word.text))]
     found = [
-        exploring.nearest(one.embedding.words, own.vector, NEIGHBOURS, [own.text]) if own else None
-        for one, own in sides
+        exploring.nearest(among, own.vector, NEIGHBOURS, [own.text]) if own else None
+        for among, (_, own) in zip(candidates, sides, strict=True)
     ]
     shared = set.intersection(*(set(ranking.words.str.to_lowercase()) if ranking else set() for ranking in found))
+    for column, (one, _) in zip(st.columns(2, gap="medium"), sides, strict=True):
+        with column:
+            words.titled(one.embedding.recipe.steps[-1].describe(), f"{len(one.embedding.words):,} words")
     clicked = None
     for place, (column, (one, _), ranking) in enumerate(zip(st.columns(2, gap="medium"), sides, found, strict=True)):
         with column:
-            words.titled(one.embedding.recipe.steps[-1].describe(), _figures(one))
             if ranking is None:
                 words.unknown_word(one, word.text, subject.setting("word"))
                 continue
-            colours = [ACCENT if text.lower() in shared else MUTED for text in ranking.words]
+            colours = [ACCENT if text.lower() in shared else _FAINT for text in ranking.words]
             clicked = words.ranking_chart(ranking, f"compare-{place}", "The nearest words", colours) or clicked
     lists = subject.embedding.listed, second.embedding.listed
     overlap = memo(digest("overlap", subject.key, second.key), lambda: exploring.neighbour_overlap(*lists))
@@ -91,10 +98,16 @@ def compare_view(subject: Subject) -> None:
         "" if overlap is None else f" Among frequent words, the models agree on {overlap:.0%} of each one's 10 nearest."
     )
     messages.caption(f"Blue words are in both lists.{overall} Compare the order: each model has its own scale.")
+    if ENCODER not in (subject.embedding.recipe.method, recipe.method):
+        _compare_scores(subject, second)
     words.documents_with(subject, [clicked or word.text])
 
 
-def _figures(subject: Subject) -> str:
-    vectors = subject.embedding.words
-    spearman = memo(digest("wordsim", subject.key), lambda: agreement(vectors, "WordSim-353").spearman)
-    return f"{len(vectors):,} words" + ("" if spearman is None else f" · WordSim-353 {spearman:.2f}")
+def _compare_scores(first: Subject, second: Subject) -> None:
+    vectors = first.embedding.words, second.embedding.words
+    left, right = memo(digest("wordsim", first.key, second.key), lambda: on_shared_pairs(*vectors, "WordSim-353"))
+    if left.spearman is not None and right.spearman is not None:
+        messages.caption(
+            f"Agreement with people on the {len(left.pairs)} pairs of WordSim-353 that both models know: "
+            f"{left.spearman:.2f} on the left, {right.spearman:.2f} on the right. 1 is perfect, and 0 is chance."
+        )

@@ -30,6 +30,10 @@ VIEWS = {
     "Search": search_view,
     "Export": export_view,
 }
+_REMARKS = {
+    BILM: "It reads stop words and punctuation too.",
+    PRETRAINED_VECTORS: "To go on training them, see Advanced.",
+}
 
 
 def embeddings_page(corpus: Corpus) -> None:
@@ -38,7 +42,7 @@ def embeddings_page(corpus: Corpus) -> None:
     with st.container(border=True, gap="xsmall"):
         recipe, exploring = models.recipe_row(models.KEY, None)
         method = recipe.method
-        messages.caption(method.summary + (" It reads stop words and punctuation too." if method == BILM else ""))
+        messages.caption(f"{method.summary} {_REMARKS.get(method, '')}".strip())
         layout.recipe_line(recipe)
     if method == PRETRAINED_VECTORS:
         chosen = recipe.all_steps()[-1].settings[VECTORS.name]

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import polars as pl
 import streamlit as st
 
 from textlab.core.cache import memo
@@ -49,13 +50,14 @@ def map_view(subject: Subject) -> None:
     codes = memo(
         digest(subject.key, key, labels.digest), lambda: exploring.leading_classes(tokens, labels, shown.words)
     )
-    figure = word_map(shown.words, points, codes, labels.classes)
+    figure = word_map(shown.words, points, codes, labels.classes, around)
     tools: list[layout.Tool] = ["points", "lasso"] if axes == 2 else []
     selection = layout.chart(figure, f"word-map-{key}", "A map of words", tools, displayModeBar=True)
     colours = " A word has a class's colour if that class uses it at least twice as much as the others do."
-    how = " Point at a bare dot for its word. Click one, or circle several with the lasso, for their texts."
-    how = how if axes == 2 else " Drag to turn it."
-    messages.caption(f"Words with similar vectors lie close together.{colours if labels.classes else ''}{how}")
+    how = "Click one, or circle several with the lasso, for their texts." if axes == 2 else "Drag to turn the map."
+    messages.caption(
+        f"Similar words lie close together.{colours if labels.classes else ''} Point at a dot to name it. {how}"
+    )
     if axes == 3:
         chosen = st.columns(3)[0].selectbox("Read a word in use", shown.words.to_list(), key=f"word-map-word-{key}")
         words.documents_with(subject, [chosen])
@@ -92,8 +94,11 @@ def heat_map_view(subject: Subject) -> None:
 
 
 def _mapped_words(subject: Subject, count: int, around: bool) -> WordVectors | None:
-    vectors, listed = subject.embedding.words, subject.embedding.listed
+    listed = subject.embedding.listed
     if not around:
         return listed.take(np.arange(min(count, len(listed))))
-    word = words.word_input(subject, "Word", "word", subject.example)
-    return vectors.take(vectors.places(exploring.nearest(vectors, word.vector, count).words)) if word else None
+    if (word := words.word_input(subject, "Word", "word", subject.example)) is None:
+        return None
+    (among,) = words.candidates(subject)
+    near = among.take(among.places(exploring.nearest(among, word.vector, count - 1, [word.text]).words))
+    return WordVectors(pl.concat([pl.Series([word.text]), near.words]), np.vstack([word.vector, near.vectors]))

@@ -5,14 +5,14 @@ import streamlit as st
 from textlab.core import Param
 from textlab.embeddings import encoder_store, library
 from textlab.jobs import pretrained
-from textlab.ui import controls, messages, session
+from textlab.ui import controls, session
 
 _OTHER = "other"
 
 
 def vectors_input(param: Param, key: str, default: str) -> str:
     if not (listed := pretrained.listed(session.workspace())):
-        messages.caption("None loaded yet: choose “Pretrained word vectors” on the Embeddings page.")
+        st.selectbox(param.title, [], key=f"{key}.none", placeholder="None loaded yet", disabled=True)
         return ""
     # The newest set is in the key, so that loading one also chooses it.
     key = f"{key}.{library.digest_of(next(iter(listed)))[:8]}"
@@ -23,7 +23,10 @@ def encoder_input(param: Param, key: str, default: str) -> str:
     corpus = session.workspace().corpus
     english = corpus is None or corpus.language == "en"
     key, default = (key, default) if english else (f"{key}.multilingual", encoder_store.MULTILINGUAL)
-    titles = {name: f"{offered.title} ({offered.megabytes} MB)" for name, offered in encoder_store.OFFERED.items()}
+    titles = {
+        name: f"{offered.title} · {offered.megabytes} MB · {encoder_store.short_name(name)}"
+        for name, offered in encoder_store.OFFERED.items()
+    }
     titles[_OTHER] = "Another name or folder"
     chosen = controls.choice(param.title, key, list(titles), default, format_func=titles.get, help=param.help)
     if chosen != _OTHER:

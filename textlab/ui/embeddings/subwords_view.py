@@ -58,4 +58,4 @@ def _pieces(subwords: Subwords, word: exploring.Word) -> None:
 
 def _misspelled(word: str) -> str:
     """With a letter doubled."""
-    return word[: len(word) * 2 // 3 + 1] + word[len(word) * 2 // 3 :]
+    return word[: len(word) // 2 + 1] + word[len(word) // 2 :]

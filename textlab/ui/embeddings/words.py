@@ -14,6 +14,7 @@ from textlab.embeddings import exploring
 from textlab.embeddings.embedding import any_word_vectors
 from textlab.embeddings.exploring import Ranking, Word
 from textlab.embeddings.methods import ENCODER
+from textlab.embeddings.vectors import WordVectors
 from textlab.figures.embeddings import ranking
 from textlab.figures.theme import ACCENT
 from textlab.terms.alignment import traced
@@ -83,6 +84,16 @@ def word_buttons(offered: Sequence[str], key: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for place, word in enumerate(offered):
             st.button(for_markdown(word), key=f"try-{key}-{place}", on_click=settings.set, args=(key, word))
+
+
+def candidates(*subjects: Subject) -> list[WordVectors]:
+    """Each model's words that may be listed as neighbours. Draws the switch for rare ones, if there are any."""
+    every, common = [one.embedding.words for one in subjects], [one.embedding.common_words for one in subjects]
+    if not (kept := [len(some) for some, whole in zip(common, every, strict=True) if len(some) < len(whole)]):
+        return every
+    help_text = "A word that training saw only a few times lands beside whatever it happened to stand near."
+    label = f"Only the {kept[0]:,} most frequent words"
+    return common if controls.remembered(st.toggle, label, "embeddings.common", True, help=help_text) else every
 
 
 def titled(title: str, aside: str) -> None:
