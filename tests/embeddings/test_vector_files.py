@@ -60,6 +60,8 @@ def test_a_word_may_hold_spaces_and_a_repeated_word_keeps_its_first_vector():
         (f"9 3\n{LINES}".encode(), "cut short"),
         (gzip.compress(LINES.encode())[:-12], "damaged"),
         (pickle.dumps({"a": [1, 2]}), "pickle"),
+        (LINES.encode("cp949"), "not in UTF-8"),
+        (LINES.encode("utf-16"), "not in UTF-8"),
         (b"PK\x03\x04 a b", "zip archive"),
         (b"5 99999999\nword ", "2 to 1,024"),
     ],

@@ -42,7 +42,7 @@ class Embedding(Result):
         """Without those that training saw too seldom to place: they land beside whatever they happened to follow."""
         if self.recipe.method in (ENCODER, PRETRAINED_VECTORS):
             return self.words
-        common = np.count_nonzero(np.bincount(self.tokens.ids) >= USES_OF_A_COMMON_WORD)
+        common = int((np.bincount(self.tokens.ids) >= USES_OF_A_COMMON_WORD).sum())
         return self.words.take(np.arange(min(max(common, _FEWEST_COMMON_WORDS), len(self.words))))
 
     @property
@@ -106,7 +106,7 @@ def ranked_by_meaning(embedding: Embedding, query: Floats, most: int) -> tuple[I
         raise InputError("The model knows none of these words; try others, or a pretrained encoder.")
     cosines = embedding.documents @ query
     order = np.argsort(-cosines, kind="stable")
-    best = order[embedding.documents.any(axis=1)[order]][:most]
+    best = order[np.asarray(embedding.documents.any(axis=1))[order]][:most]
     return best, cosines[best]
 
 

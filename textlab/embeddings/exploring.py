@@ -77,7 +77,7 @@ def example_word(vectors: WordVectors) -> str:
 
 def example_groups(vectors: WordVectors, groups: int = 4, size: int = 3) -> list[str]:
     """Frequent words that are unlike each other, each followed by its nearest."""
-    common = vectors.take(np.arange(min(len(vectors), 300)))
+    common = vectors.take(np.arange(min(len(vectors), 120)))
     leaders, cosines = [int(common.places([example_word(common)])[0])], similarities(common.vectors[:40])
     while len(leaders) < min(groups, len(cosines)):
         leaders.append(int(cosines[leaders].max(axis=0).argmin()))

@@ -50,7 +50,7 @@ class MeanOfWords:
         if self.pooling == IDF_WEIGHTED:
             weights *= self.idf_[places_in(self.idf_words_, tokens.vocabulary)]
         counts = count_matrix(tokens)
-        totals = counts @ weights
+        totals = np.asarray(counts @ weights)
         return counts @ (vectors * weights[:, None]) / np.maximum(totals, 1e-12)[:, None], totals > 0
 
 

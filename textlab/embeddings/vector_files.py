@@ -21,7 +21,9 @@ MOST_NUMBERS = 100_000_000
 _LONGEST_LINE = 2**16
 _ROWS_AT_ONCE = 5_000
 _FORMATS = "use a word2vec, GloVe or fastText .vec file, in which each line is a word and its numbers"
+_NOT_UTF8 = "is not in UTF-8, as word vector files are; save it in that encoding"
 _OTHER_FILES = {
+    **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), _NOT_UTF8),
     b"PK\x03\x04": "is a zip archive; unpack it and choose one of its files",
     b"\xba\x16\x4f\x2f": "is a whole fastText model; choose the .vec file that is published beside it",
     b"\x80": "is a Python pickle, which could run code; save it with gensim's save_word2vec_format instead",
@@ -41,6 +43,9 @@ def read_vectors(file: BinaryIO, name: str) -> WordVectors:
     words = pl.Series("word", [word.decode(errors="replace") for words, _ in parts for word in words], pl.String)
     if not len(words) or len(words) < announced:
         raise InputError(f"“{name}” ends after {len(words):,} words, so it is empty or cut short; download it again.")
+    # word2vec's own program cuts a few long words in mid-character, so only many broken words mean another encoding.
+    if words.str.contains("\ufffd").sum() > max(words.str.contains(r"[^\x00-\x7f]").sum() / 2, len(words) / 1000):
+        raise InputError(f"“{name}” {_NOT_UTF8}.")
     vectors = np.concatenate([vectors for _, vectors in parts])
     if not np.isfinite(vectors).all():
         raise InputError(f"“{name}” holds values that are not numbers; {_FORMATS}.")
@@ -109,7 +114,8 @@ def _binary_rows(entries: list[bytes], dimensions: int) -> Rows:
 
 
 def _text_rows(lines: list[bytes], dimensions: int, name: str, done: int) -> Rows:
-    words, numbers = [], []
+    words: list[bytes] = []
+    numbers = []
     for line in lines:
         line = line.replace(b"\t", b" ").rstrip()
         # Some published words hold spaces, so the numbers are counted from the right.

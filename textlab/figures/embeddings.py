@@ -18,7 +18,7 @@ _MAP_PIXELS = (880, 480)
 """What the points of a map span, in a window 1280 pixels wide."""
 _MAP_FONT = 12
 _NAMED_IN_3D = 40
-_DARK_CELL = 0.72
+_DARK_CELL = 0.65
 _STAY_BRIGHT = {"marker": {"opacity": 0.55}}
 
 
@@ -71,7 +71,7 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
                 mode="markers+text",
                 text=[labels[place] if sides[place] else "" for place in chosen],
                 textposition=[sides[place] or "top center" for place in chosen],
-                textfont={"size": _MAP_FONT},
+                textfont={"size": _MAP_FONT + 2 * solid},
                 hovertext=labels[chosen].tolist(),
                 marker={"color": colour, "size": sizes[chosen], "opacity": 1, "line": {"width": 0}},
                 customdata=chosen.tolist(),
@@ -79,19 +79,19 @@ def word_map(words: pl.Series, points: Floats, codes: Ints, classes: Sequence[st
                 hoverinfo="text+name" if classes else "text",
             )
         )
-    bare = {"title": "", "showticklabels": False, "showgrid": False, "zeroline": False, "showspikes": False}
-    bare |= {"showbackground": True, "backgroundcolor": "rgba(128, 134, 150, 0.08)"}
+    bare = {"title": "", "showticklabels": False, "showbackground": False, "showgrid": False, "showspikes": False}
+    bare |= {"zeroline": False, "showline": True, "linecolor": MUTED, "mirror": True}
     return themed(
         figure,
         590,
         xaxis={"visible": False, "range": [-0.07, 1.07]},
-        yaxis={"visible": False, "range": [-0.05, 1.05]},
+        yaxis={"visible": False, "range": [-0.05, 1.09]},
         scene={
             "xaxis": bare,
             "yaxis": bare,
             "zaxis": bare,
             "aspectmode": "cube",
-            "camera": {"eye": {"x": 1.0, "y": 1.0, "z": 0.6}},
+            "camera": {"eye": {"x": 1.15, "y": 0.7, "z": 0.45}},
         },
         showlegend=bool(classes) and len(figure.data) <= MOST_IN_LEGEND + 1,
         legend={"orientation": "h", "y": 0, "yanchor": "top"},

@@ -33,9 +33,7 @@ def map_view(subject: Subject) -> None:
         axes = controls.choice(
             "Axes", f"{KEY}.map.axes", (2, 3), widget=st.segmented_control, format_func="{}-D".format
         )
-    with which:
-        shown = _mapped_words(subject, count, around)
-    if shown is None:
+    if (shown := _mapped_words(subject, count, around)) is None:
         return
     key = digest(shown.vectors, shown.words.to_list(), axes, tsne, session.seed())
     if tsne:
@@ -97,8 +95,11 @@ def _mapped_words(subject: Subject, count: int, around: bool) -> WordVectors | N
     listed = subject.embedding.listed
     if not around:
         return listed.take(np.arange(min(count, len(listed))))
-    if (word := words.word_input(subject, "Word", "word", subject.example)) is None:
-        return None
-    (among,) = words.candidates(subject)
+    box, switch = st.columns([1, 2], vertical_alignment="bottom")
+    with box:
+        if (word := words.word_input(subject, "Word", "word", subject.example)) is None:
+            return None
+    with switch:
+        (among,) = words.candidates(subject)
     near = among.take(among.places(exploring.nearest(among, word.vector, count - 1, [word.text]).words))
     return WordVectors(pl.concat([pl.Series([word.text]), near.words]), np.vstack([word.vector, near.vectors]))
