@@ -1,6 +1,7 @@
 """Kim's (2014) convolutional network over word vectors.
 
-Unlike the paper, it is trained with Adam on batches of similar length, which is several times quicker.
+Unlike the paper, it is trained with Adam on batches of similar length, which is several times quicker. Its
+word vectors start smaller, and its weights are averaged over epochs, which steadies the result.
 """
 
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ class KimNetwork(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding(words, dimensions, padding_idx=PADDING, sparse=True)
         with torch.no_grad():
-            self.embedding.weight.uniform_(-0.25, 0.25)[:RESERVED_IDS] = 0
+            self.embedding.weight.uniform_(-0.05, 0.05)[:RESERVED_IDS] = 0
         self.convolutions = nn.ModuleList(
             nn.Conv1d(dimensions, filters, height, padding=height - 1) for height in HEIGHTS
         )

@@ -60,6 +60,7 @@ class WordNetworkClassifier(ABC):
                 epochs=self.epochs,
                 learning_rate=self.learning_rate,
                 validate=validate if dev else None,
+                averaging=True,
             )
         self.weights_ = weights_of(network)
         return self

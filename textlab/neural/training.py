@@ -12,7 +12,10 @@ from textlab.core import InputError, Ints
 from textlab.core.progress import notice, report
 
 PATIENCE = 4
+_EPOCHS_BEFORE_AVERAGING = 2
+_LATEST_SHARE = 0.4
 Curves = dict[str, list[float]]
+Weights = dict[str, np.ndarray]
 
 
 def best_device() -> torch.device:
@@ -35,10 +38,12 @@ def train(
     epochs: int,
     learning_rate: float,
     validate: Callable[[], tuple[float, float | None]] | None = None,
+    averaging: bool = False,
 ) -> Curves:
     """Run epochs of `batches()`, and end with the weights of the best one.
 
     `validate` gives the development rows' loss and, if there is one, their accuracy, which then decides.
+    With `averaging`, it judges a running mean of the epochs' weights, so that luck matters less in which is best.
     A network's `constrain()`, if it has one, runs after each step.
     """
     optimisers = _optimisers(network, learning_rate)
@@ -46,6 +51,7 @@ def train(
     curves: Curves = {"training loss": []}
     best: tuple[float, float] = (-np.inf, -np.inf)
     best_epoch, best_weights = 0, None
+    judged: Weights = {}
     for epoch in range(epochs):
         network.train()
         steps, total = batches(), 0.0
@@ -65,13 +71,17 @@ def train(
         network.eval()
         if validate is None:
             continue
+        latest = weights_of(network)
+        judged = _running_mean(judged, latest) if averaging and epoch >= _EPOCHS_BEFORE_AVERAGING else latest
+        load_weights(network, judged)
         with torch.no_grad():
             dev_loss, accuracy = validate()
+        load_weights(network, latest)
         curves.setdefault("development loss", []).append(dev_loss)
         if accuracy is not None:
             curves.setdefault("development accuracy", []).append(accuracy)
         if (score := (accuracy or 0.0, -dev_loss)) > best:
-            best, best_epoch, best_weights = score, epoch, weights_of(network)
+            best, best_epoch, best_weights = score, epoch, judged
         elif epoch - best_epoch >= PATIENCE:
             break
     if best_weights is not None:
@@ -80,12 +90,16 @@ def train(
     return curves
 
 
-def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
+def _running_mean(mean: Weights, latest: Weights) -> Weights:
+    return {name: (old + _LATEST_SHARE * (latest[name] - old)).astype(old.dtype) for name, old in mean.items()}
+
+
+def weights_of(network: nn.Module) -> Weights:
     """Plain arrays, which is how a fitted estimator holds and saves its network."""
     return {name: tensor.detach().cpu().numpy().copy() for name, tensor in network.state_dict().items()}
 
 
-def load_weights(network: nn.Module, weights: dict[str, np.ndarray]) -> nn.Module:
+def load_weights(network: nn.Module, weights: Weights) -> nn.Module:
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return network.eval()
 
