@@ -46,7 +46,7 @@ def document_list(
         on_select="rerun",
         selection_mode="single-row",
         column_config={
-            "Row": st.column_config.NumberColumn(width=60, format="%d"),
+            "Row": st.column_config.NumberColumn(width=60, format="%d", pinned=True),
             "Text": st.column_config.TextColumn(width=360 if extras else 420),
             "Label": st.column_config.TextColumn(width=150 if extras else None),
             **formats,
