@@ -46,9 +46,14 @@ def view(key: str, names: Sequence[str]) -> str:
 
 
 def _draw(widget: Callable[..., Any], label: str, key: str, value: Any, options: dict[str, Any]) -> Any:
+    in_browser = f"{key}.in-browser"
+
     def store() -> None:
         session.workspace().settings.set(key, st.session_state[key])
+        st.session_state[in_browser] = True
 
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # A widget in a closed popover misses what is sent to it, and would open on its minimum and store that.
+    # So the value goes along on every run, until the browser has shown that it holds it.
+    if key not in st.session_state or st.session_state[key] != value or not st.session_state.get(in_browser):
+        st.session_state[key], st.session_state[in_browser] = value, False
     return widget(label, key=key, on_change=store, **options)
