@@ -7,6 +7,7 @@ raw, bigrams, stem, stop-words, preview.
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,11 @@ from textlab.terms.methods import NGRAMS, TFIDF
 
 ROUNDS = 2
 PREVIEWS = 60
+LOADS_EVERY_MODEL = {
+    "20ng": "I recieve teh unbelivabel parcels",
+    "nsmc": "배송이 느려요",
+    "chnsenticorp": "我们喜欢北京",
+}
 # TextLab's default tokens, in Python's dialect and without the rules for emoji.
 SAME_TOKENS = r"[0-9]+(?:[.,][0-9]+)+|(?:[a-z]\.){2,}|\w+(?:'\w+)*|-+|\.+|=+|\*+|~+|#+|\^+|[^\w\s\x00-\x1f\x7f-\x9f]"
 
@@ -107,16 +113,21 @@ def compare_speed(texts: pl.Series, cases: list[Case]) -> None:
 def time_previews() -> None:
     common = (*for_exploring(DEFAULT_PREPARATION), STEM.step())
     every = tuple(method.step() for method in METHODS)
-    print("\n| Corpus | Steps | First preview ms | Later: median ms | Slowest ms |\n|---|---|---|---|---|")
-    for name in ("20ng", "nsmc", "chnsenticorp"):
+    print("\n| Corpus | Steps | Loading, once ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
+    for name in LOADS_EVERY_MODEL:
         texts = read_texts(name)
-        chosen = [*texts.sample(PREVIEWS, seed=0), texts[int(texts.str.len_chars().arg_max() or 0)]]
+        chosen = [
+            LOADS_EVERY_MODEL[name],
+            *texts.sample(PREVIEWS, seed=0),
+            texts[int(texts.str.len_chars().arg_max() or 0)],
+        ]
         for title, steps in (("The four common switches", common), (f"All {len(every)}", every)):
             first, *later = (1000 * timed(trace, steps, text)[0][0] for text in chosen)
             print(f"| `{name}` | {title} | {first:.0f} | {np.median(later):.0f} | {max(later):.0f} |", flush=True)
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Your stop_words may be inconsistent")
     parts = sys.argv[1:] or [*CASES, "preview"]
     if cases := [CASES[part] for part in parts if part != "preview"]:
         compare_speed(read_texts("20ng"), cases)

@@ -65,6 +65,8 @@ def test_a_query_is_prepared_like_the_corpus():
         ("To NEW  York!", (m.TOKENISE.step(dictionary=["new york"]), m.LOWERCASE.step()), "new_york", ["NEW York"]),
         ("a <b>cat</b>", (m.HTML.step(), *m.DEFAULT_PREPARATION), "cat", ["cat"]),
         ("我们喜欢北京，北京很大", EXPLORING, "北京", ["北京", "北京"]),
+        ("대단찮은 원작에 시원찮은 영화. 콩 심은데 콩 나고 팥 심은데 팥 나지.", EXPLORING, "영화", ["영화"]),
+        ("내 생각에는 나라 망신", EXPLORING, "생각", ["생각"]),
         ("배송이 느려요. 배송은 별로", EXPLORING, "배송 느리다", ["배송이 느려"]),
     ],
 )

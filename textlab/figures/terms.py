@@ -95,7 +95,7 @@ def contrast_plot(
             y=y[rows],
             mode="markers+text",
             text=[for_chart(shortened(terms[row], 16)) if row in labelled else "" for row in rows],
-            textposition="middle right",
+            textposition=[labelled.get(row, "middle right") for row in rows],
             textfont={"size": 11},
             cliponaxis=False,
             marker={"color": colour, "size": size, "opacity": opacity},
@@ -198,11 +198,16 @@ def _hover(term: str, detail: str) -> str:
     return "<br>".join([f"<b>{for_chart(shortened(term, 80))}</b>", *map(for_chart, detail.splitlines())])
 
 
-def _spread_out(x: np.ndarray, y: np.ndarray, terms: Sequence[str]) -> set[int]:
-    """The points whose labels, at their right, overlap no earlier one. The axes run from 0 to 1."""
-    ends = x + [0.03 + 0.014 * len(term[:16].encode()) for term in terms[: len(x)]]
-    kept: list[int] = []
-    for row in range(len(x)):
-        if not any(abs(y[row] - y[other]) < 0.035 and x[row] < ends[other] and x[other] < ends[row] for other in kept):
-            kept.append(row)
-    return set(kept)
+def _spread_out(x: np.ndarray, y: np.ndarray, terms: Sequence[str]) -> dict[int, str]:
+    """The side on which each point's label covers no point and no earlier label, if any. The axes run from 0 to 1."""
+    taken = [(across - 0.012, across + 0.012, up) for across, up in zip(x, y, strict=True)]
+    sides = {}
+    for row, (across, up) in enumerate(zip(x, y, strict=True)):
+        width = 0.03 + 0.014 * len(terms[row][:16].encode())
+        for side, start, end in (("right", across + 0.02, across + width), ("left", across - width, across - 0.02)):
+            clear = not any(abs(up - level) < 0.03 and start < right and left < end for left, right, level in taken)
+            if clear and start > 0:
+                sides[row] = f"middle {side}"
+                taken.append((start, end, up))
+                break
+    return sides

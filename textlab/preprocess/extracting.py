@@ -14,7 +14,7 @@ from textlab.core.tokens import offsets_of
 _SPACE = 32
 _THREADS = min(pl.thread_pool_size(), 4)
 _LEAST_BLOCK_BYTES = 2**20
-_MOST_BLOCK_BYTES = 2**25
+_MOST_BLOCK_BYTES = 2**22
 
 
 def extract_within_chunks(texts: pl.Series, pattern: str) -> Tokens:
@@ -27,7 +27,9 @@ def extract_within_chunks(texts: pl.Series, pattern: str) -> Tokens:
         for start in range(0, len(blocks), _THREADS):
             report(start / len(blocks), "Finding words")
             done += pool.map(lambda block: _extract(block, pattern), blocks[start : start + _THREADS])
-    return Tokens.concatenated(done)
+    tokens = Tokens.concatenated(done)
+    pa.default_memory_pool().release_unused()  # Arrow would keep several times the corpus's size.
+    return tokens
 
 
 def _blocks(texts: pl.Series) -> list[pl.Series]:

@@ -18,10 +18,10 @@ def contrast(terms: TermCounts, first: Mask, second: Mask) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "term": terms.names.filter(used),
-            "first": in_first.astype(np.int64),
-            "second": in_second.astype(np.int64),
-            "first_share": first_share,
-            "second_share": second_share,
+            "first": in_first.astype(np.int32),
+            "second": in_second.astype(np.int32),
+            "first_share": first_share.astype(np.float32),
+            "second_share": second_share.astype(np.float32),
             "chi2": chi_squared(terms.counts, sides)[used] * np.sign(first_share - second_share),
             "log_odds": log_odds(in_first, in_second),
         }

@@ -8,6 +8,8 @@ from scipy import sparse
 
 from textlab.core import Floats, Ints, Mask, Matrix
 
+_CELLS_AT_ONCE = 2**20
+
 
 @dataclass(frozen=True, eq=False)
 class TermCounts:
@@ -26,7 +28,11 @@ def document_frequencies(matrix: Matrix) -> Ints:
 
 def column_sums(matrix: Matrix) -> Floats:
     """In double precision: single precision stops counting at 16,777,216."""
-    return np.bincount(matrix.indices, matrix.data, matrix.shape[1]).astype(np.float64, copy=False)
+    sums = np.zeros(matrix.shape[1])
+    for start in range(0, len(matrix.data), _CELLS_AT_ONCE):
+        cells = slice(start, start + _CELLS_AT_ONCE)
+        np.add.at(sums, matrix.indices[cells], matrix.data[cells].astype(np.float64))
+    return sums
 
 
 def within_limits(counts: Matrix, min_documents: int, max_share: float) -> Mask:

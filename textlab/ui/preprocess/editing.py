@@ -1,6 +1,7 @@
 """Widgets that edit the stored preparation itself, so that they always show what is in effect."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -79,6 +80,8 @@ def _setting_input(method: Method, param: Param, value: Any) -> None:
     if param.choices:
         options |= {"options": param.choices, "format_func": lambda choice: choice_title(param.name, choice)}
         widget: Any = st.multiselect if param.type is tuple else st.selectbox
+        if param.name == "korean_parts":  # Few enough to show all at once.
+            widget = partial(st.pills, selection_mode="multi")
         value = list(value) if param.type is tuple else value
     elif typed_lines:
         widget, value = st.text_area, "\n".join(value)

@@ -1,6 +1,7 @@
 """A document's text or tokens as HTML, with changes marked."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from textlab.core.literal import for_html
 from textlab.preprocess.tracing import Change, Piece
@@ -32,7 +33,7 @@ def change_stage(change: Change, is_tokeniser: bool) -> str:
     marks = [mark for _, mark in change.pieces]
     if change.is_text:
         changes = max(marks.count("removed"), marks.count("added"))
-        return stage(title, counted(changes, "change"), text_box(map(_abridged, change.pieces)))
+        return stage(title, counted(changes, "change"), text_box(_abridged(change.pieces)))
     replaced, removed = marks.count("added"), marks.count("removed") - marks.count("added")
     counts = [f"{count:,} {what}" for count, what in ((replaced, "changed"), (removed, "removed")) if count]
     return stage(title, ", ".join(counts), _token_box(change.pieces))
@@ -50,9 +51,13 @@ def _marked(pieces: Iterable[Piece]) -> str:
     return "".join(f"<{_TAGS[mark]}>{for_html(text)}</{_TAGS[mark]}>" for text, mark in pieces)
 
 
-def _abridged(piece: Piece) -> Piece:
-    """Cuts the middle out of a long unchanged stretch, which would hide the changes."""
-    text, mark = piece
-    if mark != "kept" or len(text) < 3 * _CONTEXT_CHARACTERS:
-        return piece
-    return f"{text[:_CONTEXT_CHARACTERS]} […] {text[-_CONTEXT_CHARACTERS:]}", mark
+def _abridged(pieces: list[Piece]) -> Iterator[Piece]:
+    """Of a long unchanged stretch, which would hide the changes, only the ends next to them."""
+    for place, (text, mark) in enumerate(pieces):
+        if mark == "kept" and len(text) >= 3 * _CONTEXT_CHARACTERS:
+            head, tail = (
+                text[:_CONTEXT_CHARACTERS] * (place > 0),
+                text[-_CONTEXT_CHARACTERS:] * (place < len(pieces) - 1),
+            )
+            text = re.sub(r"\s+", " ", f"{head} […] {tail}")
+        yield text, mark

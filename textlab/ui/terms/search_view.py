@@ -1,18 +1,16 @@
 """Search: documents ranked for a query, or one exact phrase in context."""
 
-import numpy as np
 import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus, InputError, Recipe
 from textlab.core.literal import shortened
-from textlab.terms.concordance import marked_pieces
 from textlab.terms.counts import document_frequencies, highest
-from textlab.terms.methods import NGRAMS
 from textlab.terms.search import query_terms, search, typed_words
 from textlab.ui import controls, documents, layout, matrices, messages, session
-from textlab.ui.terms.common import MARK_COLOUR, Chosen, on_texts, word_term
+from textlab.ui.terms.common import Chosen, on_texts, word_term
+from textlab.ui.terms.marking import marked_document
 from textlab.ui.terms.subject import Subject, subject_form
 
 RANKINGS = {
@@ -24,7 +22,6 @@ RANKINGS = {
     "exact": ("Exact phrase", "Every place where these words stand in this order, stop words included."),
 }
 _TERMS_NAMED = 12
-_MARKED_CHARACTERS = 20_000
 
 
 def search_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
@@ -50,22 +47,9 @@ def search_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     scores = {"Score": matches.scores}
     ticked = documents.document_list(subject.corpus, matches.positions, "search", scores, show_chosen=False)
     if len(matches.positions):
-        _match(subject, int(matches.positions[0]) if ticked is None else ticked, matches.known)
+        marked_document(subject, int(matches.positions[0]) if ticked is None else ticked, matches.known)
     subject.describe()
     return None
-
-
-def _match(subject: Subject, position: int, terms: list[str]) -> None:
-    """The document with the query's words marked."""
-    corpus = subject.corpus
-    text = corpus.texts[position]
-    if subject.counter.method != NGRAMS or len(text) > _MARKED_CHARACTERS:
-        documents.document(corpus, position)
-        return
-    pieces = on_texts(marked_pieces, pl.Series([text]), subject.preparation, terms)
-    label = corpus.labels.take(np.array([position])).names()[0]
-    title = " · ".join(filter(None, [f"Row {corpus.rows[position]:,}", label]))
-    documents.marked_text([(piece, MARK_COLOUR if marked else None) for piece, marked in pieces], title)
 
 
 def _exact(corpus: Corpus, query: str) -> Chosen | None:
