@@ -62,6 +62,6 @@ def test_a_selection_shows_in_two_and_three_dimensions():
     flat, solid = (drawing_of(Colouring.plain(154), dimensions) for dimensions in (2, 3))
     marked = with_selection(scatter_map(flat), flat, np.array([3, 9])).data[0].selectedpoints
     assert sorted(flat.positions[list(marked)]) == [3, 9]
-    assert with_selection(scatter_map(flat), flat, np.array([3])).layout.shapes[0].xanchor == POINTS[3, 0]
+    assert with_selection(scatter_map(flat), flat, np.array([3])).layout.annotations[-1].x == POINTS[3, 0]
     coloured = with_selection(scatter_map(solid), solid, np.array([3, 9])).data[0].marker.color > 0
     assert sorted(solid.positions[coloured]) == [3, 9]

@@ -18,11 +18,11 @@ def spots_of(tab, slot="first"):
 
 
 def draw_lasso(tab, corners):
-    """It ends where it began, as a careful hand's would."""
+    """It ends just by its start, as a careful hand's would."""
     mouse = tab.page.mouse
     mouse.move(*corners[0])
     mouse.down()
-    for corner in (*corners[1:], corners[0]):
+    for corner in (*corners[1:], (corners[0][0], corners[0][1] + 2)):
         mouse.move(*corner)
     mouse.up()
 

@@ -19,7 +19,7 @@ HEIGHT = 540
 _HOVER_CHARACTERS = 130
 _INK, _PIN, _RING = "#1f2433", "#ffd43b", "#f08c00"
 _WALL_LINES = {False: "#dfe2eb", True: "#323747"}
-_GREY = "#aab0bd"
+_GREY = {False: "#b9beca", True: "#555b6d"}
 _UNSCALED = {"showticklabels": False, "zeroline": False, "showspikes": False}
 _LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "itemclick": False, "itemdoubleclick": False}
 _HOVER_LABEL = {"bgcolor": _INK, "bordercolor": MUTED, "font": {"color": "white", "size": 13}}
@@ -59,7 +59,7 @@ def scatter_map(
     colouring, solid = drawing.colouring, drawing.points.shape[1] == 3
     codes = colouring.codes[drawing.positions]
     size = float(np.clip(45 / len(codes) ** 0.25, 3, 11)) * (0.5 if solid else 1)
-    marker = {"size": size, "opacity": 0.85 if len(codes) < 5000 else 0.75, **_colours(codes, colouring)}
+    marker = {"size": size, "opacity": 0.85 if len(codes) < 5000 else 0.75, **_colours(codes, colouring, dark)}
     if (codes < 0).any() and not solid:
         marker["size"] = np.where(codes < 0, 0.8 * size, max(size, 4.5)).astype(np.float32)
     hover = {"hoverinfo": "skip"} if texts is None else {"hoverinfo": "text", "text": _hovers(drawing, texts)}
@@ -76,31 +76,25 @@ def scatter_map(
     if solid:
         walls = _UNSCALED | {"showbackground": False, "showgrid": True, "gridcolor": _WALL_LINES[dark], "nticks": 6}
         axes = {f"{axis}axis": walls | {"title": {"text": ""}} for axis in "xyz"}
-        view = {"aspectmode": "cube", "camera": {"eye": {"x": 1.1, "y": 0.85, "z": 0.45}}}
+        view = {"aspectmode": "cube", "camera": {"eye": {"x": 1.2, "y": 0.95, "z": 0.5}}}
         scene = axes | view | {"annotations": name_tags_in_3d(names, dark)}
         return figure.update_layout(scene=scene, dragmode="turntable")
     low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
     border = 0.04 * (high - low) + 1e-6
     ranges = np.column_stack([low - border, high + border])
     x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
-    figure.update_traces(unselected={"marker": {"color": _GREY, "opacity": 0.25}}, selector=0)
+    figure.update_traces(unselected={"marker": {"color": _GREY[dark], "opacity": 0.3}}, selector=0)
     tags = name_tags(names, ranges, (width - 28, height - 50), dark)
+    # For a clicked document. Not a ring: a shape that is sized in pixels upsets the coordinates of Plotly's lasso.
+    pointer = {"name": "pointer", "text": "", "visible": False, **_arrow(dark)}
     lasso = {"dragmode": "lasso", "newselection": {"line": {"color": ACCENT, "width": 2, "dash": "solid"}}}
-    return figure.update_layout(xaxis=x, yaxis=y, annotations=tags, hovermode="closest", **lasso)
+    return figure.update_layout(xaxis=x, yaxis=y, annotations=[*tags, pointer], hovermode="closest", **lasso)
 
 
-def forming_map(points: Floats, positions: Ints, colouring: Colouring, height: int) -> go.Figure:
-    """A glimpse of a layout in the making. Not WebGL, which flashes each time that it is drawn anew."""
-    marker = {"size": 6 if len(points) < 1000 else 4, **_colours(colouring.codes[positions], colouring)}
-    figure = go.Figure(go.Scatter(x=points[:, 0], y=points[:, 1], mode="markers", marker=marker))
-    return themed(figure, height, xaxis={"visible": False}, yaxis={"visible": False})
-
-
-def with_pin(figure: go.Figure, point: Floats, text: str) -> go.Figure:
+def with_pin(figure: go.Figure, point: Floats, text: str, dark: bool = False) -> go.Figure:
     """Marks where a new text lands."""
-    tag = {"text": f"<b>{for_chart(shortened(text, 32))}</b>", "font": {"color": _INK, "size": 13}, "bgcolor": _PIN}
-    arrow = {"arrowcolor": _RING, "arrowwidth": 2, "arrowhead": 6, "arrowsize": 1.3, "ax": 0, "ay": -42}
-    pin = tag | arrow | {"borderpad": 3} | dict(zip("xyz", point.tolist(), strict=False))
+    tag = {"text": f"<b>{for_chart(shortened(text, 40))}</b>", "font": {"color": _INK, "size": 13}, "bgcolor": _PIN}
+    pin = tag | _arrow(dark) | {"name": "pin", "borderpad": 3} | dict(zip("xyz", point.tolist(), strict=False))
     if len(point) == 3:
         figure.layout.scene.annotations = (*figure.layout.scene.annotations, pin)
         return figure
@@ -110,7 +104,7 @@ def with_pin(figure: go.Figure, point: Floats, text: str) -> go.Figure:
 
 
 def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.Figure:
-    """Rings one document, or fades all but several."""
+    """Points at one document, or fades all but several."""
     chosen = np.isin(drawing.positions, positions)
     if not chosen.any():
         return figure
@@ -123,8 +117,7 @@ def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.F
     if len(positions) > 1:
         return figure.update_traces(selectedpoints=np.flatnonzero(chosen).tolist(), selector=0)
     x, y = drawing.points[chosen][0].tolist()
-    box = {"xsizemode": "pixel", "ysizemode": "pixel", "x0": -9, "x1": 9, "y0": -9, "y1": 9}
-    return figure.add_shape(type="circle", xanchor=x, yanchor=y, line={"color": _RING, "width": 3}, **box)
+    return figure.update_annotations(x=x, y=y, visible=True, selector={"name": "pointer"})
 
 
 def standalone_html(figure: go.Figure, title: str) -> str:
@@ -139,14 +132,18 @@ def standalone_html(figure: go.Figure, title: str) -> str:
     return str(page.to_html(include_plotlyjs=True, config=config, default_height="96vh"))
 
 
+def _arrow(dark: bool) -> dict[str, Any]:
+    return {"arrowcolor": "white" if dark else _INK, "arrowwidth": 2.5, "arrowhead": 2, "ax": 0, "ay": -46}
+
+
 def _trace(points: Floats, **options: Any) -> go.Scatter3d | go.Scattergl:
     kind = go.Scatter3d if points.shape[1] == 3 else go.Scattergl
     return kind(mode="markers", **dict(zip("xyz", points.T, strict=False)), **options)
 
 
-def _colours(codes: Ints, colouring: Colouring) -> dict[str, Any]:
+def _colours(codes: Ints, colouring: Colouring, dark: bool) -> dict[str, Any]:
     """Numbers on a scale with one stop a group: far smaller to send than a colour for each point."""
-    stops = (_GREY, *colouring.colours, MUTED)
+    stops = (_GREY[dark], *colouring.colours, MUTED)
     scale = [(place / (len(stops) - 1), colour) for place, colour in enumerate(stops)]
     return {"color": (codes + 1).astype(np.int32), "colorscale": scale, "cmin": 0, "cmax": len(stops) - 1}
 

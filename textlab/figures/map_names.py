@@ -67,7 +67,7 @@ def name_tags(
 def _tag(name: Name, size: int, dark: bool) -> dict[str, Any]:
     """Outlined in the page's colour, as on a road map: a box would hide the points that it names."""
     ink, paper = ("#f1f3f9", "#13151c") if dark else ("#1f2433", "#ffffff")
-    outline = ", ".join(f"{x}px {y}px 1.5px {paper}" for x, y in product((-1.2, 0, 1.2), repeat=2))
+    outline = ", ".join(f"{x}px {y}px 1.5px {paper}" for x, y in product((-1.8, -0.6, 0.6, 1.8), repeat=2))
     colour = _mixed(name.colour, ink) if name.colour else ink
     return {
         **dict(zip("xyz", name.spot.tolist(), strict=False)),
@@ -80,14 +80,14 @@ def _tag(name: Name, size: int, dark: bool) -> dict[str, Any]:
 
 def _mixed(colour: str, ink: str) -> str:
     """Enough of a group's colour to match it with its points, and enough ink to read."""
-    channels = np.average([hex_to_rgb(colour), hex_to_rgb(ink)], axis=0, weights=(3, 2))
+    channels = np.average([hex_to_rgb(colour), hex_to_rgb(ink)], axis=0, weights=(2, 3))
     return "#" + bytes(channels.astype(np.uint8)).hex()
 
 
 def _lines(text: str) -> list[str]:
-    """Broken after spaces and underscores. Long labels often differ only in their last words."""
+    """Broken after spaces, underscores and the like. Long labels often differ only in their last words."""
     lines = [""]
-    for piece in re.findall(rf"[^ _]{{1,{_LINE_WIDTH}}}[ _]?|[ _]", shortened(text, _LINE_WIDTH * _MOST_LINES)):
+    for piece in re.findall(rf"[^ _./-]{{1,{_LINE_WIDTH}}}[ _./-]?|.", shortened(text, _LINE_WIDTH * _MOST_LINES)):
         if lines[-1] and _width(lines[-1] + piece.rstrip()) > _LINE_WIDTH:
             lines.append("")
         lines[-1] += piece

@@ -103,7 +103,7 @@ def make_map(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: in
         report(0, "Naming the regions")
         words = corpus_counts(corpus, (*preparation, NGRAMS.step(longest=1)))
         regions = np.where(on_map, regions_of(points, drawn, recipe.seed), -1).astype(np.int8)
-        terms = distinctive_terms(words.counts, words.names, regions, 3)
+        terms = distinctive_terms(words.counts, words.names, regions, 10)
         diagnostic = diagnose(model.estimator, inputs, points[drawn], words.counts[drawn], words.names)
         kept = neighbours_kept(vectors, points[drawn], recipe.seed)
     return Map(
@@ -116,7 +116,7 @@ def make_map(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: in
         drawn=drawn,
         vectors=vectors,
         regions=regions,
-        region_terms=list(terms.values()),
+        region_terms=[_words_first(candidates)[:3] for candidates in terms.values()],
         neighbours_kept=kept,
         diagnostic=diagnostic,
         model=model,
@@ -131,6 +131,11 @@ def locate(models: tuple[Model, Model], text: str) -> tuple[Floats, Matrix] | No
     if not _readable(inputs)[0] or not _readable(vector := vector_model.transform([text]))[0]:
         return None
     return model.estimator.transform(inputs)[0], unit_rows(vector)
+
+
+def _words_first(terms: list[str]) -> list[str]:
+    """Part of a telephone number may be a region's most telling term, but it makes a poor name."""
+    return sorted(terms, key=lambda term: not any(character.isalpha() for character in term))
 
 
 def _view(corpus: Corpus, positions: Ints) -> Documents:

@@ -7,16 +7,17 @@ export default function () {
   const plotIn = (slot) => `.st-key-${slot}-chart .js-plotly-plot`;
   const anyPlot = slots.map(plotIn).join();
   const pen = document.createElement("canvas").getContext("2d");
+  const canvases = new Set();
   let press = null;
 
-  const ring = ({ x, y }) => ({
-    type: "circle", xsizemode: "pixel", ysizemode: "pixel", xanchor: x, yanchor: y,
-    x0: -9, x1: 9, y0: -9, y1: 9, line: { color: "#f08c00", width: 3 },
-  });
+  // The figure brings the pointer as an annotation, hidden until something is clicked.
+  const pointerOf = (plot) => `annotations[${plot.layout.annotations.findIndex(({ name }) => name === "pointer")}]`;
 
   async function select(plot, point) {
     if (point.z === undefined) {
-      await Plotly.update(plot, { selectedpoints: [null] }, { selections: [], shapes: [ring(point)] }, [0]);
+      const pointer = pointerOf(plot);
+      const moved = { [`${pointer}.x`]: point.x, [`${pointer}.y`]: point.y, [`${pointer}.visible`]: true };
+      await Plotly.update(plot, { selectedpoints: [null] }, { selections: [], ...moved }, [0]);
     }
     plot.emit("plotly_selected", { points: [{ curveNumber: 0, pointNumber: point.pointNumber }] });
   }
@@ -27,7 +28,11 @@ export default function () {
     const view = xaxis && String([xaxis.range, yaxis.range, xaxis._length, yaxis._length]);
     if (!view || view === plot.textlabView) return;
     plot.textlabView = view;
-    const boxes = [], changes = {};
+    const changes = {};
+    const boxes = annotations.filter(({ name }) => name === "pin").flatMap((pin) => {
+      const x = xaxis.d2p(pin.x), y = yaxis.d2p(pin.y);
+      return [{ x, y: y + pin.ay, width: 6 * pin.text.length, height: 24 }, { x, y: y + pin.ay / 2, width: 8, height: -pin.ay }];
+    });
     (plot.layout.annotations ?? []).forEach((name, place) => {
       if (name.showarrow !== false) return;
       pen.font = `600 ${name.font.size}px ${plot._fullLayout.font.family}`;
@@ -54,7 +59,10 @@ export default function () {
     plot.on("plotly_hover", ({ points }) => (plot.textlabHovered = points[0]));
     plot.on("plotly_unhover", () => (plot.textlabHovered = null));
     plot.on("plotly_selected", (selection) => {
-      if ((selection?.lassoPoints || selection?.range) && plot.layout.shapes?.length) Plotly.relayout(plot, { shapes: [] });
+      const pointing = plot.layout.annotations?.some(({ name, visible }) => name === "pointer" && visible);
+      if (pointing && (selection?.lassoPoints || selection?.range)) {
+        setTimeout(() => Plotly.relayout(plot, `${pointerOf(plot)}.visible`, false), 200);
+      }
     });
     for (const event of ["plotly_afterplot", "plotly_relayout"]) {
       plot.on(event, () => setTimeout(() => plot._fullLayout && arrangeNames(plot)));
@@ -62,10 +70,17 @@ export default function () {
     arrangeNames(plot);
   }
 
-  // Streamlit makes a new chart whenever a figure changes.
+  // Streamlit makes a new chart whenever a figure changes. Plotly leaves the old one's WebGL contexts to the garbage
+  // collector: they hold memory, and past 16 of them the browser blanks the oldest, which may be the other map's.
   function findPlots() {
     for (const plot of document.querySelectorAll(anyPlot)) {
       if (plot.on && plot._fullLayout && !plot.textlabListening) listenTo(plot);
+      for (const canvas of plot.querySelectorAll("canvas:not(.gl-canvas-pick)")) canvases.add(canvas);
+    }
+    for (const canvas of canvases) {
+      if (canvas.isConnected) continue;
+      canvases.delete(canvas);
+      canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext();
     }
   }
   new MutationObserver(findPlots).observe(document.body, { childList: true, subtree: true });

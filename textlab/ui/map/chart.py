@@ -82,7 +82,7 @@ def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: 
             with_selection(figure, drawing, marked.selection.positions)
         # A figure that differs in any way starts with nothing selected.
         figure.update_layout(meta=marked.resets)
-        return with_pin(figure, *pin) if pin else figure
+        return with_pin(figure, *pin, dark) if pin else figure
 
     def keep_selection() -> None:
         selecting.choose(selecting.from_event(st.session_state[key]["selection"], shown.map, drawing.positions, slot))

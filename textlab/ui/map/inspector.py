@@ -133,6 +133,7 @@ def _group(corpus: Corpus, colouring: Colouring, selection: Selection, preparati
     if labels.classes and colouring.names != labels.classes:
         _mix(Colouring.of_groups(labels.codes, labels.classes, "No label"), selection.positions, 4, "Their labels")
     _mix(colouring, selection.positions, _GROUPS_IN_MIX, "Their mix")
+    messages.caption("The documents are listed under the map, to read or download.")
     return Listed("Selected documents", selection.positions)
 
 

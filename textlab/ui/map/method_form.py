@@ -33,7 +33,7 @@ def method_form(slot: str, corpus: Corpus, preparation: Steps, dimensions: int) 
     label, default = ("Method", PCA) if slot == FIRST else ("Compared with", TSNE if first == PCA.name else PCA)
     methods = catalog.of_stage(Stage.REDUCE)
     method = forms.method_picker(label, f"{slot}.method", methods, default=default.name, width=200)
-    with st.popover("Settings", icon=":material/tune:", key=f"{slot}.settings"):
+    with st.popover("Settings", icon=":material/tune:", key=f"{slot}.settings"), st.container(width=340):
         messages.caption(f"{method.summary} {method.limits}")
         main, advanced = st.container(), st.expander("Advanced")
         with main:
