@@ -19,7 +19,7 @@ HEIGHT = 540
 _HOVER_CHARACTERS = 130
 _INK, _PIN, _RING = "#1f2433", "#ffd43b", "#f08c00"
 _WALL_LINES = {False: "#dfe2eb", True: "#323747"}
-_GREY = {False: "#b9beca", True: "#555b6d"}
+_GREY = {False: "#cfd3dd", True: "#454a5a"}
 _UNSCALED = {"showticklabels": False, "zeroline": False, "showspikes": False}
 _LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "itemclick": False, "itemdoubleclick": False}
 _HOVER_LABEL = {"bgcolor": _INK, "bordercolor": MUTED, "font": {"color": "white", "size": 13}}
@@ -60,8 +60,8 @@ def scatter_map(
     codes = colouring.codes[drawing.positions]
     size = float(np.clip(45 / len(codes) ** 0.25, 3, 11)) * (0.5 if solid else 1)
     marker = {"size": size, "opacity": 0.85 if len(codes) < 5000 else 0.75, **_colours(codes, colouring, dark)}
-    if (codes < 0).any() and not solid:
-        marker["size"] = np.where(codes < 0, 0.8 * size, max(size, 4.5)).astype(np.float32)
+    if (codes < 0).mean() > 0.5 and not solid:  # The few coloured ones must stand out.
+        marker["size"] = np.where(codes < 0, 0.8 * size, max(size, 6)).astype(np.float32)
     hover = {"hoverinfo": "skip"} if texts is None else {"hoverinfo": "text", "text": _hovers(drawing, texts)}
     figure = go.Figure(_trace(drawing.points, marker=marker | {"line": {"width": 0}}, showlegend=False, **hover))
     present = np.flatnonzero(colouring.sizes(drawing.positions))
@@ -83,7 +83,7 @@ def scatter_map(
     border = 0.04 * (high - low) + 1e-6
     ranges = np.column_stack([low - border, high + border])
     x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
-    figure.update_traces(unselected={"marker": {"color": _GREY[dark], "opacity": 0.3}}, selector=0)
+    figure.update_traces(unselected={"marker": {"color": _GREY[dark], "opacity": 0.45}}, selector=0)
     tags = name_tags(names, ranges, (width - 28, height - 50), dark)
     # For a clicked document. Not a ring: a shape that is sized in pixels upsets the coordinates of Plotly's lasso.
     pointer = {"name": "pointer", "text": "", "visible": False, **_arrow(dark)}

@@ -16,7 +16,7 @@ _FLATTENED = "Points far apart do differ, but close ones may not: the map flatte
 _BENT = "The network bends space as it likes, so neither the axes nor the gaps between groups mean anything."
 _RANDOM = "With so few dimensions these distances are mostly chance. The method is meant for hundreds."
 _CAUTIONS = {
-    TSNE: "Only closeness counts. The size of a group, and the gap between two groups, mean nothing.",
+    TSNE: "Only closeness counts: the sizes of groups and of gaps mean nothing.",
     UMAP: "Only closeness counts. Groups look tighter and further apart than they are, and gaps are no measure.",
     NMF: "Each axis is the amount of one part. Documents near the corner have little of any, and need not be alike.",
     DISCRIMINANT: "Distance here is about the labels: documents of one class lie close even when their words differ.",

@@ -133,7 +133,7 @@ def downloads(shown: Shown) -> None:
         return to_csv(with_new_columns(shown.corpus.table, *points))
 
     def offer(label: str, content: Callable[[], str | bytes], file_name: str, kind: str) -> None:
-        options = {"key": f"{shown.name}-{file_name}", "on_click": "ignore", "width": "stretch"}
+        options: dict[str, Any] = {"key": f"{shown.name}-{file_name}", "on_click": "ignore", "width": "stretch"}
         st.download_button(label, content, file_name, kind, **options)
 
     with st.popover("Download", icon=":material/download:", key=f"{shown.name}-downloads"):

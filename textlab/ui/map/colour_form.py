@@ -68,7 +68,7 @@ def _colouring(corpus: Corpus, source: str) -> Colouring | None:
         return Colouring.of_groups(corpus.labels.codes, corpus.labels.classes, "No label")
     if source == CLUSTER:
         found = latest_clustering(session.workspace(), corpus)
-        return found and Colouring.of_groups(found.assignments, found.names, "No cluster")
+        return None if found is None else Colouring.of_groups(found.assignments, found.names, "No cluster")
     if source == SEARCH:
         return _search(corpus)
     if source == MISTAKES:

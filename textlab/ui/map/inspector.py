@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -52,7 +53,7 @@ def landing(shown: Shown) -> tuple[Floats, Matrix] | None:
 def inspector(shown: Shown, preparation: Steps, next_step: Callable[[], None] | None = None) -> Listed | None:
     """`next_step` draws a suggestion, while nothing is selected."""
     selection, colouring = selecting.current(shown.corpus), shown.look.groups_on(shown.map)
-    options = {"placeholder": "Type a text to see where it lands", "label_visibility": "collapsed"}
+    options: dict[str, Any] = {"placeholder": "Type a text to see where it lands", "label_visibility": "collapsed"}
     st.text_input("Place a text", key=TYPED_KEY, on_change=selecting.choose, args=(None,), **options)
     if selection is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
