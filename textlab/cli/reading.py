@@ -104,9 +104,10 @@ def _inspect(arguments: argparse.Namespace) -> None:
     classes = [("Class", "Rows"), *((name, f"{size:,}") for name, size in labels.items())] if labels else []
     findings = [(each["title"], "fine" if each["fine"] else "check", each["summary"]) for each in health]
     skipped = [("Skipped", file.name, file.reason) for file in table.skipped]
-    for section in filter(None, (classes, findings, skipped)):
-        print()
-        print_rows(section)
+    for section in (classes, findings, skipped):
+        if section:
+            print()
+            print_rows(section)
     print_notices(corpus.notices)
 
 

@@ -67,7 +67,7 @@ def _find(text: str, word: str, start: int) -> Span | None:
         return (start, start + len(form)) if form and text.startswith(form, start) else None
     end = start + _LOOK_AHEAD + len(word)
     if korean := _KOREAN.fullmatch(word):
-        return _find_korean(text, *korean.groups(), start, end)
+        return _find_korean(text, korean[1], korean[2], korean[3], start, end)
     place = text.find(word, start, end)
     if place < 0 and not re.search(r"\w", text[start:end]):
         place = text.find(word, start)

@@ -18,7 +18,7 @@ def collocations(tokens: Tokens, least_count: int, allowed_words: Mask | None = 
     keys, counts = np.unique(keys[keys >= 0], return_counts=True)
     first, second = np.divmod(keys, max(width, 1))
     total = float(counts.sum())
-    as_first, as_second = np.bincount(first, counts, width)[first], np.bincount(second, counts, width)[second]
+    as_first, as_second = (np.bincount(side, counts, width).astype(np.float64)[side] for side in (first, second))
     kept = (counts >= least_count) & (counts * total > as_first * as_second)
     if allowed_words is not None:
         kept &= allowed_words[first] & allowed_words[second]

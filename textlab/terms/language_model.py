@@ -83,7 +83,8 @@ class LanguageModel:
         """For each order, the probability of every word and of each document's end."""
         ids, offsets = _marked(tokens, self.words)
         depth = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
-        contexts, ngrams = [np.zeros(len(ids), np.int64)], [ids]
+        contexts: list[Ints] = [np.zeros(len(ids), np.int64)]
+        ngrams = [ids]
         for length, level in enumerate(self.levels[1:], start=2):
             contexts.append(np.where(depth < length - 1, _BEFORE_THE_START, np.roll(ngrams[-1], 1)))
             ngrams.append(self._places(level, contexts[-1], ids))
@@ -118,7 +119,7 @@ class LanguageModel:
         return self.words.gather(drawn).to_list()
 
     def _place_of(self, ngram: Sequence[int]) -> int:
-        place = np.zeros(1, np.int64)
+        place: Ints = np.zeros(1, np.int64)
         for level, word in zip(self.levels, ngram, strict=False):
             place = self._places(level, place, np.array([word]))
         return int(place[0])

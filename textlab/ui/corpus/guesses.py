@@ -73,7 +73,7 @@ def format_form(origin: Origin, name: str, with_columns: bool = False) -> None:
     if found.encoding or found.layout:
         settings["encoding"] = ("Encoding", ENCODINGS, found.encoding and encoding_title(found.encoding))
     if found.layout:
-        settings["layout"] = ("Layout", LAYOUTS, origin.found and LAYOUTS[found.layout])
+        settings["layout"] = ("Layout", LAYOUTS, LAYOUTS[found.layout] if origin.found else None)
     if found.layout in ("table", "lines"):
         settings["separator"] = ("Separator", SEPARATORS | {" ": "Space"}, SEPARATORS.get(found.separator or ""))
     if found.layout in ("table", "lines") or found.header is not None:

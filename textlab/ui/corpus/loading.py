@@ -21,7 +21,7 @@ _INLINE_BYTES = 2**20
 def current(workspace: Workspace, corpus: Corpus) -> tuple[Corpus, Origin]:
     """The corpus before any subset, and how it came about. One loaded on another page has only its table."""
     shelf = workspace.saved(_SHELF)
-    described, origin = shelf.get("origin") or ("", None)
+    described, origin = shelf.get("origin") or ("", Origin())
     if described != corpus.digest:
         return corpus, Origin()
     return (shelf.get("whole") if origin.subset.conditions() else corpus), origin

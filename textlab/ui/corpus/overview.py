@@ -46,7 +46,7 @@ def _classes(corpus: Corpus) -> dict[str, Mask]:
         return {}
     figure = figures.class_sizes(labels)
     with st.container(height=figures.HEIGHT if figure.layout.height > figures.HEIGHT else "content", border=False):
-        selection = layout.chart(figure, f"classes-{labels.digest}", "Class sizes", "points", displayModeBar=False)
+        selection = layout.chart(figure, f"classes-{labels.digest}", "Class sizes", ["points"], displayModeBar=False)
     codes = [point["customdata"][0] for point in selection["points"]]
     names = " or ".join("no label" if code == UNLABELLED else f"“{labels.classes[code]}”" for code in codes)
     return {names: np.isin(labels.codes, codes)} if codes else {}
@@ -54,7 +54,7 @@ def _classes(corpus: Corpus) -> dict[str, Mask]:
 
 def _lengths(corpus: Corpus, lengths: Ints) -> dict[str, Mask]:
     figure, key = figures.length_histogram(lengths), f"lengths-{corpus.text_digest}"
-    selection = layout.chart(figure, key, "Lengths of the documents", "points", displayModeBar=False)
+    selection = layout.chart(figure, key, "Lengths of the documents", ["points"], displayModeBar=False)
     if not (ranges := [point["customdata"] for point in selection["points"]]):
         return {}
     shortest, longest = min(bar[0] for bar in ranges), max(bar[1] for bar in ranges)

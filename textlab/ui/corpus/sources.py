@@ -1,5 +1,7 @@
 """The ways to get a corpus: files, a folder, pasted text, a sample or a public corpus."""
 
+from typing import Literal
+
 import streamlit as st
 
 from textlab.core import InputError
@@ -97,7 +99,7 @@ def _samples(first_is_primary: bool) -> None:
     for place, sample in enumerate(SAMPLES):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{sample.title}**  \n:small[{sample.description}]", width="stretch")
-            kind = "primary" if first_is_primary and not place else "secondary"
+            kind: Literal["primary", "secondary"] = "primary" if first_is_primary and not place else "secondary"
             st.button("Open", key=f"sample-{sample.id}", type=kind, on_click=_load_sample, args=(sample,))
     messages.caption("The samples are model-written and model-labelled.")
 

@@ -122,7 +122,7 @@ def _bigram_table(speaker: _Speaker) -> Chosen | None:
     ids = list(dict.fromkeys(word for word in typed if word != UNKNOWN))[: 2 * TABLE_WORDS] or commonest.tolist()
     cells = controls.choice("Cells", "terms.lm.cells", ("Counts", "Probabilities"), widget=st.segmented_control)
     rows = [model.following([word], 2, speaker.smoothing) for word in ids]
-    values = np.array([(counts if cells == "Counts" else chances)[ids] for chances, counts in rows])
+    values = np.array([(counts if cells == "Counts" else chances)[ids] for chances, counts in rows], np.float64)
     words = model.words.gather(ids).to_list()
     cell = grid(values, words, words, "First \\ next", "%d" if cells == "Counts" else "%.4f")
     meaning = "How often" if cells == "Counts" else "The smoothed chance that"

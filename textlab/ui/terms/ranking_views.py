@@ -1,6 +1,7 @@
 """The commonest or weightiest terms, as bars and as a cloud."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -96,7 +97,7 @@ def _each_class(ranking: _Ranking) -> Chosen | None:
     ranks = [str(rank) for rank in range(1, TERMS_A_CLASS + 1)]
     rows = [[labels.classes[code], *terms, *[""] * (len(ranks) - len(terms))] for code, terms in tops.items()]
     table = pl.DataFrame(rows, ["Class", *ranks], orient="row")
-    options = {
+    options: dict[str, Any] = {
         "hide_index": True,
         "height": min(38 + 35 * len(rows), 420),
         "column_config": {"Class": st.column_config.TextColumn(width=170, pinned=True)},

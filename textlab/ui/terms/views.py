@@ -10,6 +10,7 @@ from textlab.ui.terms.classes_view import classes_view
 from textlab.ui.terms.context_panel import context_panel
 from textlab.ui.terms.language_view import language_view
 from textlab.ui.terms.matrix_view import matrix_view
+from textlab.ui.terms.memory import release_freed_memory
 from textlab.ui.terms.ranking_views import cloud_view, top_view
 from textlab.ui.terms.search_view import search_view
 from textlab.ui.terms.text_views import collocations_view, zipf_view
@@ -41,3 +42,4 @@ def views(corpus: Corpus) -> None:
             return
     if chosen:
         context_panel(chosen)
+    release_freed_memory()
