@@ -138,3 +138,13 @@ def test_trees_that_would_loop_or_read_past_their_columns_are_refused(data):
     for change in ({"left": np.zeros_like(trees.left)}, {"feature": trees.feature + WIDTH}, {"roots": np.array([99])}):
         with pytest.raises(ValueError, match="do not fit"):
             replace(trees, **change)
+
+
+@pytest.mark.parametrize("features", ["delta-idf", "chi2"])
+def test_features_that_read_labels_do_not_flatter_the_inner_splits(sample, features):
+    shuffled = replace(sample.labels, codes=np.random.default_rng(0).permutation(sample.labels.codes))
+    step = catalog.find("classify/linear-svm").step(search=True)
+    model = fit(
+        catalog.recipe_for(step, features=catalog.find(f"terms/{features}").chain()), sample.documents, shuffled
+    )
+    assert max(trial.accuracy for trial in trials_of(model)) < 0.25

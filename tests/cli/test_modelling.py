@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.corpora import tiny_corpus
 from textlab.cli import main
+from textlab.corpus.samples import load_sample
 
 
 @pytest.fixture
@@ -91,3 +92,21 @@ def test_an_output_never_replaces_its_input(labelled, capsys):
     before = labelled.read_bytes()
     assert run("train", labelled, "-o", labelled) == 2
     assert labelled.read_bytes() == before and "overwritten" in capsys.readouterr().err
+
+
+def test_predict_never_matches_a_column_by_its_place_and_owns_up_to_guesses(tmp_path, capsys):
+    tiny_corpus().table.write_csv(tmp_path / "bare.csv", include_header=False)
+    (tmp_path / "new.csv").write_text(
+        "101,the courier left my parcel\n102,zzqq qqzz qzqz.\n103,wrong invoice fee again\n"
+    )
+    assert run("train", tmp_path / "bare.csv", "-o", tmp_path / "m.textlab") == 0
+    assert run("predict", tmp_path / "m.textlab", tmp_path / "new.csv", "-o", tmp_path / "out.csv") == 0
+    assert pl.read_csv(tmp_path / "out.csv")["prediction"][::2].to_list() == ["delivery", "billing"]
+    notes = capsys.readouterr().err
+    assert "taken to be in “column 2”" in notes and "only guesses: 1 of 3, the first being row 2" in notes
+
+
+def test_the_encoder_follows_the_corpus_language(tmp_path, capsys):
+    load_sample("chinese").table.write_csv(tmp_path / "news.csv")
+    assert run("evaluate", tmp_path / "news.csv", "--model", "auto-pretrained", "--test-share", 0.2, "--json") == 0
+    assert "multilingual" in json.loads(capsys.readouterr().out)["recipe"]["steps"][-1]["settings"]["model"]

@@ -104,3 +104,15 @@ def test_classes_absent_from_one_side_get_a_notice(recipe):
     with collecting_notices() as generated:
         folds = Split("folds").make_folds(corpus)
     assert "so no score: “fresh”, “gone”" in generated[0] and all({0, 61} <= set(fold.train) for fold in folds)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_much_repeated_text_does_not_swamp_the_hold_out(seed):
+    corpus = repeated(tiny_corpus(200), [0] * 300)
+    assert len(Split(seed=seed).make_folds(corpus)[0].test) in range(85, 101)
+
+
+def test_a_hold_out_that_cannot_keep_its_share_says_so():
+    with collecting_notices() as notices:
+        Split().make_folds(tiny_corpus(6))
+    assert any("held out 50%, not 20%" in notice for notice in notices)

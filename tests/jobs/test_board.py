@@ -1,4 +1,5 @@
 import operator
+import os
 import time
 
 import psutil
@@ -8,7 +9,7 @@ from tests.support import work
 from tests.support.corpora import tiny_corpus
 from textlab.core import InputError
 from textlab.jobs.board import JobBoard, State
-from textlab.jobs.task import Task
+from textlab.jobs.task import Batch, Task
 from textlab.workspace.workspace import Workspace
 
 
@@ -83,7 +84,24 @@ def test_errors_become_sentences(board, workspace):
 def test_a_slow_step_is_kept_and_sent_with_later_jobs(board, workspace):
     for key in ("first", "second"):
         ended(board.submit(workspace, task(work.slow_step, tiny_corpus(), "abc123", key=key)))
-    assert [workspace.cached("tests").get(key) for key in ("first", "second")] == [True, False]
+    assert workspace.cached("tests").get("first") == [True, "Texts were cut."]
+    assert workspace.cached("tests").get("second") == [False, "Texts were cut."]
+
+
+def test_a_batch_stays_on_one_worker_and_outlives_a_failure(board, workspace):
+    tasks = (task(os.getpid, key="a"), task(work.refuse, key="b"), task(os.getpid, key="c"))
+    assert ended(board.submit(workspace, Batch("All", "batches", "all", tasks))).state is State.DONE
+    assert workspace.cached("tests").get("a") == workspace.cached("tests").get("c") > 0
+    assert workspace.cached("batches").get("all") == {"b": "Testing gave no result. No such column; choose another."}
+
+
+def test_cancelling_a_batch_keeps_what_had_finished(board, workspace):
+    tasks = (task(len, "four", key="a"), task(work.until_cancelled, key="b"), task(len, "", key="c"))
+    job = board.submit(workspace, Batch("All", "batches", "all", tasks))
+    while job.active and job.progress.fraction < 0.5:
+        time.sleep(0.05)
+    job.cancel()
+    assert ended(job).state is State.CANCELLED and workspace.cached("tests").keys() == ["a"]
 
 
 def test_the_memory_limit_fails_one_job_and_closing_leaves_no_process(workspace):

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from textlab.core import InputError, cache
-from textlab.core.progress import report
+from textlab.core.progress import collecting_notices, notice, report
 
 
 def until_cancelled():
@@ -36,14 +36,16 @@ def refuse():
 
 
 def slow_step(corpus, key):
-    """Says whether this worker had to compute the step."""
+    """Says whether this worker had to compute the step, and what notices it gave."""
     computed = []
 
     def compute():
         computed.append(True)
+        notice("Texts were cut.")
         time.sleep(cache.COSTLY_SECONDS + 0.1)
         return np.arange(len(corpus))
 
-    cache.memo(key, compute, durable=True)
+    with collecting_notices() as notices:
+        cache.memo(key, compute, durable=True)
     cache.clear()
-    return bool(computed)
+    return [bool(computed), *notices]

@@ -19,7 +19,9 @@ def test_csv_escapes_formulas_but_not_numbers_and_marks_korean_as_utf8():
 
 def test_excel_keeps_every_text_exactly():
     content = to_xlsx(pl.DataFrame({"text": CELLS, "number": range(len(CELLS))}))
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert rows == [["text", "number"], *([cell, number] for number, cell in enumerate(CELLS))]
 
 

@@ -14,6 +14,7 @@ from textlab.classify.calibration import best_scale
 from textlab.classify.inner_splits import InnerSplit, equal_rows, held_out_rows, inner_splits
 from textlab.classify.trials import Trial, accuracy_of, row_weights
 from textlab.core import Floats, InputError, Ints, Matrix
+from textlab.core.fitting import Refit
 from textlab.core.progress import collecting_notices, notice, report, span
 
 _ROWS_TO_SEARCH = 1_500
@@ -46,12 +47,12 @@ class Classifier:
     def learn(self, rows: Matrix, codes: Ints, weights: Floats) -> Scorer:
         raise NotImplementedError
 
-    def fit(self, rows: Matrix, codes: Ints) -> Self:
+    def fit(self, rows: Matrix, codes: Ints, refit: Refit | None = None) -> Self:
         self.scale_, self.trials_ = 1.0, list[Trial]()
         chosen, inner_share = self, 0.8 if self.search else 0.45 * self.calibrated
         if inner_share:
             with span(0, inner_share):
-                chosen = self._rehearse(rows, codes)
+                chosen = self._rehearse(rows, codes, refit)
         with span(inner_share, 1):
             report(0, "Fitting")
             self.scorer_ = chosen.learn(rows, codes, row_weights(codes, self.balance))
@@ -60,7 +61,7 @@ class Classifier:
     def predict_proba(self, rows: Matrix) -> Floats:
         return np.asarray(softmax(self.scale_ * scores_of(self.scorer_, rows), axis=1))
 
-    def _rehearse(self, rows: Matrix, codes: Ints) -> Self:
+    def _rehearse(self, rows: Matrix, codes: Ints, refit: Refit | None) -> Self:
         """Learns on inner splits, to set the scale and to give the settings that did best."""
         enough = _ROWS_TO_SEARCH if self.search else self.rows_to_calibrate
         splits = inner_splits(codes, equal_rows(rows), self.seed, enough, self.most_inner_rows)
@@ -77,7 +78,7 @@ class Classifier:
         for place, candidate in enumerate(candidates):
             doing = f"Trying {titles[place]}" if self.search else "Calibrating confidence"
             with span(place / len(values), (place + 1) / len(values), doing), collecting_notices():
-                scores.append(candidate._held_out_scores(rows, codes, splits))
+                scores.append(candidate._held_out_scores(rows, codes, splits, refit))
         accuracies = [accuracy_of(found, truth, weights) for found in scores]
         best = int(np.argmax(accuracies))
         if self.search:
@@ -87,13 +88,18 @@ class Classifier:
             self.scale_ = best_scale(scores[best], truth, weights)
         return candidates[best]
 
-    def _held_out_scores(self, rows: Matrix, codes: Ints, splits: list[InnerSplit]) -> Floats:
+    def _held_out_scores(self, rows: Matrix, codes: Ints, splits: list[InnerSplit], refit: Refit | None) -> Floats:
         scores = []
         for place, (learned, held) in enumerate(splits):
             with span(place / len(splits), (place + 1) / len(splits)):
-                report(0, "Fitting")
-                scorer = self.learn(rows[learned], codes[learned], row_weights(codes[learned], self.balance))
-            scores.append(scores_of(scorer, held_out_rows(rows, (learned, held))))
+                with span(0, 0.5 if refit else 0):
+                    known, new = (
+                        refit(learned, held) if refit else (rows[learned], held_out_rows(rows, (learned, held)))
+                    )
+                with span(0.5 if refit else 0, 1):
+                    report(0, "Fitting")
+                    scorer = self.learn(known, codes[learned], row_weights(codes[learned], self.balance))
+            scores.append(scores_of(scorer, new))
         return np.vstack(scores)
 
 

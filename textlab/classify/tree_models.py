@@ -87,7 +87,8 @@ class AdaBoost(Classifier):
             raise InputError("AdaBoost found no tree better than chance; add rows or choose another model.") from error
         trees = [member.tree_ for member in model.estimators_]
         says = model.estimator_weights_ / model.estimator_weights_.sum()
-        votes = [say * np.eye(classes)[tree.value[:, 0].argmax(axis=1)] for tree, say in zip(trees, says, strict=False)]
+        one_hot = sparse.identity(classes, format="csr")
+        votes = [say * one_hot[tree.value[:, 0].argmax(axis=1)] for tree, say in zip(trees, says, strict=False)]
         return Trees.of(trees, votes, votes=False)
 
 
@@ -114,7 +115,7 @@ class GradientBoosting(Classifier):
         # Each round has a tree for every class; two classes share one, which speaks for the second.
         columns = np.eye(model.n_classes_)[-model.estimators_.shape[1] :]
         trees = [member.tree_ for member in model.estimators_.ravel()]
-        steps = [self.learning_rate * tree.value[:, 0] * columns[n % len(columns)] for n, tree in enumerate(trees)]
+        steps = (self.learning_rate * tree.value[:, 0] * columns[n % len(columns)] for n, tree in enumerate(trees))
         return Trees.of(trees, steps, votes=False)
 
 

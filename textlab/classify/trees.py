@@ -1,6 +1,6 @@
 """Decision trees as plain arrays, which NumPy walks for many documents and trees at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,7 +44,7 @@ class Trees:
         require(self.feature[forks] >= 0, self.feature[forks] < self.width)
 
     @classmethod
-    def of(cls, trees: Sequence[Any], values: Sequence[Floats], votes: bool) -> "Trees":
+    def of(cls, trees: Sequence[Any], values: Iterable[Matrix], votes: bool) -> "Trees":
         """From the `tree_` of scikit-learn's trees, and each one's values. Many trees keep them only at the leaves."""
         roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
 

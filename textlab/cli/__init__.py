@@ -36,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"textlab: {' '.join(str(error).split())}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("textlab: This needs more memory than there is; try fewer rows or smaller settings.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # As after `| head`. Python would complain again while flushing at exit.

@@ -9,11 +9,12 @@ from textlab.classify.trials import choice_in_words
 from textlab.cli import output
 from textlab.cli.modelling import add_model_options, model_recipe
 from textlab.cli.reading import corpus_from
+from textlab.cli.recipes import suited_to
 from textlab.core import Corpus, InputError
 from textlab.corpus.dates import ORDERS, AmbiguousDates
 from textlab.evaluate.evaluation import Evaluation, evaluate
 from textlab.evaluate.metrics import average_scores, class_scores, scores
-from textlab.evaluate.splits import Split
+from textlab.evaluate.splits import Split, split_column_of
 from textlab.evaluate.tallies import confusion_matrix
 
 
@@ -37,11 +38,15 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     recipe = model_recipe(arguments)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
+        recipe = suited_to(corpus, recipe, arguments)
         try:
             run = evaluate(corpus, recipe, _split(arguments, corpus, recipe.seed))
         except AmbiguousDates as error:
             raise InputError(str(error).replace("which order is meant", "which order with --date-order")) from error
-    report = _report(run, arguments.beta) | {"notices": [*corpus.notices, *run.notices], "recipe": recipe.to_json()}
+    notices = [*corpus.notices, *run.notices]
+    if run.split.kind != "column" and (own := split_column_of(corpus)):
+        notices.append(f"The file's own split, in the column “{own}”, was not used; --split-column would use it.")
+    report = _report(run, arguments.beta) | {"notices": notices, "recipe": recipe.to_json()}
     if arguments.json:
         output.print_json(report)
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from textlab.classify.trials import choice_in_words, trials_of
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from, options_from
-from textlab.cli.recipes import add_recipe_options, recipe_from
+from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
 from textlab.core import Recipe, Stage
 from textlab.corpus.reading import files_at
 from textlab.workspace.files import replacing
@@ -44,7 +44,7 @@ def _train(arguments: argparse.Namespace) -> None:
     recipe = model_recipe(arguments)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        saved = train_final_model(corpus, recipe)
+        saved = train_final_model(corpus, suited_to(corpus, recipe, arguments))
     with replacing(arguments.output) as file:
         file.write(saved.to_bytes())
     trials = trials_of(saved.model)
@@ -57,6 +57,7 @@ def _predict(arguments: argparse.Namespace) -> None:
     saved = read_model_file(arguments.model_file, str(arguments.model_file))
     with output.progress_on_stderr():
         corpus = read_for_labelling(files_at(arguments.file), saved.text_columns, options_from(arguments))
-        output.write_table(label_corpus(saved.model, corpus), arguments.output)
-    output.print_notices(corpus.notices)
+        table, notices = label_corpus(saved.model, corpus)
+        output.write_table(table, arguments.output)
+    output.print_notices([*corpus.notices, *notices])
     print(f"Labelled {corpus.has_text.sum():,} of {len(corpus):,} rows and saved them as {arguments.output}.")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from textlab import catalog
 from textlab.cli import output
-from textlab.core import Corpus, InputError, Recipe, Stage, unknown_choice
+from textlab.core import Corpus, InputError, Recipe, Stage, Step, unknown_choice
 from textlab.embeddings import encoder_store, library
-from textlab.embeddings.methods import ENCODER, PRETRAINED_VECTORS
-from textlab.embeddings.params import VECTORS
+from textlab.embeddings.methods import PRETRAINED_VECTORS
+from textlab.embeddings.params import ENCODER_NAME, VECTORS
 
 
 def add_recipe_options(parser: argparse.ArgumentParser) -> None:
@@ -58,10 +58,15 @@ def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
 
 def suited_to(corpus: Corpus, recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
     """With the encoder for the corpus's language, unless the user named one."""
-    if arguments.recipe or any(assignment.startswith(f"{ENCODER.id}.") for assignment in arguments.set):
+    if arguments.recipe or corpus.language == "en":
         return recipe
-    model = encoder_store.encoder_for(corpus.language)
-    return recipe.mapped(lambda step: step.updated(model=model) if step.method == ENCODER else step)
+    named = {assignment.partition("=")[0].lower() for assignment in arguments.set}
+
+    def suited(step: Step) -> Step:
+        unnamed = ENCODER_NAME in step.method.params and f"{step.method.id}.{ENCODER_NAME.name}" not in named
+        return step.updated(model=encoder_store.encoder_for(corpus.language)) if unnamed else step
+
+    return recipe.mapped(suited)
 
 
 def _representation(recipe: Recipe, arguments: argparse.Namespace) -> str | None:

@@ -1,8 +1,11 @@
 """Fits a recipe on training rows. No estimator is ever handed any other row, bar development rows."""
 
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from textlab.core.arrays import Ints
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.documents import Documents
@@ -14,6 +17,9 @@ from textlab.core.model import Fitted, FittedJoin, FittedStep, Model, Source, fl
 from textlab.core.progress import report, span
 from textlab.core.recipe import Recipe, Steps
 from textlab.core.tokens import Tokens
+
+Refit = Callable[[Ints, Ints], tuple[Any, Any]]
+"""From the places of some training rows and of others, the features of both as fitted on the first alone."""
 
 _FEATURES_SHARE = 0.2
 """The share of the progress bar that the steps before the last one fill."""
@@ -41,13 +47,25 @@ def _fit(
     if not any(step.method.uses_dev for step in recipe.all_steps()):
         dev = None
     dev_documents, dev_labels = _known_classes_only(dev, labels) if dev and labels else (None, None)
-    fitter = _Fitter(recipe.seed, labels, dev_labels)
+    fitter = _Fitter(recipe.seed, labels, dev_labels, _refit(recipe, train, labels))
     if recipe.steps and Kind.SOURCE in recipe.method.takes:
         fitted, flow = fitter.fit_composite(recipe.steps, train, dev_documents)
     else:
         flows = Flow.of(train), Flow.of(dev_documents) if dev_documents else None
         fitted, flow = fitter.fit_chain(recipe.steps, *flows)
     return Model(recipe, fitted, labels.classes if labels else ()), flow
+
+
+def _refit(recipe: Recipe, train: Documents, labels: Labels | None) -> Refit | None:
+    """Features that have read a row's label make it look easy, so an inner split must fit its own."""
+    if labels is None or not any(step.method.uses_labels for step in recipe.all_steps()[:-1]):
+        return None
+
+    def refit(learned: Ints, held: Ints) -> tuple[Any, Any]:
+        model, rows = fit_transform(Recipe(recipe.steps[:-1], recipe.seed), train.take(learned), labels.take(learned))
+        return rows, model.transform(train.take(held))
+
+    return refit
 
 
 def _known_classes_only(dev: tuple[Documents, Labels], train: Labels) -> tuple[Documents | None, Labels | None]:
@@ -63,6 +81,7 @@ class _Fitter:
     seed: int
     labels: Labels | None
     dev_labels: Labels | None
+    refit: Refit | None
 
     def fit_chain(self, steps: Steps, train: Flow, dev: Flow | None) -> tuple[Fitted, Flow]:
         fitted: list[FittedStep | FittedJoin] = []
@@ -111,9 +130,12 @@ class _Fitter:
             report(0.0, method.title)
             rows = train.value()
             check_has_tokens(rows)
-            extra = {"dev": (dev.value(), dev_labels.codes)} if dev and dev_labels else {}
+            extra: dict[str, Any] = {"dev": (dev.value(), dev_labels.codes)} if dev and dev_labels else {}
+            estimator = step.estimator(self.seed)
+            if self.refit and method.gives is Kind.CLASSES and "refit" in inspect.signature(estimator.fit).parameters:
+                extra["refit"] = self.refit
             report(0.0, method.title)
-            return _learn(step.estimator(self.seed), method.gives, rows, labels.codes if labels else None, extra)
+            return _learn(estimator, method.gives, rows, labels.codes if labels else None, extra)
 
         estimator, output = memo(key, learn)
         return FittedStep(step, estimator, key), Flow(key, lambda: output, None, False)

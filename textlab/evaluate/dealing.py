@@ -38,9 +38,13 @@ def stratified_folds(codes: Ints, groups: Ints, folds: int, seed: int) -> Ints:
 
 def stratified_holdout(codes: Ints, groups: Ints, share: float, seed: int) -> Mask:
     """Whether each row is held out. Every class keeps a group to learn from and, if it has two, gives one."""
-    held = np.zeros(groups.max() + 1, bool)
+    held, sizes = np.zeros(groups.max() + 1, bool), np.bincount(groups)
     for members in _shuffled_groups_by_class(codes, groups, seed):
-        held[members[: min(max(round(share * len(members)), 1), len(members) - 1)]] = True
+        wanted = max(round(share * sizes[members].sum()), 1)
+        # A text with more copies than half the share would be most of the test, so it comes last.
+        members = members[np.argsort(np.maximum(sizes[members], wanted / 2), kind="stable")]
+        count = 1 + np.abs(np.cumsum(sizes[members]) - wanted).argmin()
+        held[members[: min(count, len(members) - 1)]] = True
     return held[groups]
 
 

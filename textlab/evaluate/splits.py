@@ -88,6 +88,8 @@ class Split:
             notice(f"Copies of a text stay on one side of the split; rows that are copies: {copies:,}.")
         if self.kind == "holdout":
             held = stratified_holdout(codes, groups, self.test_share, self.seed)
+            if abs(held.mean() - self.test_share) > 0.25 * self.test_share:
+                notice(f"Small classes or copies make the share held out {held.mean():.0%}, not {self.test_share:.0%}.")
             return [Fold(rows[~held], rows[held])]
         assigned = stratified_folds(codes, groups, self.folds, self.seed)
         numbers = np.unique(assigned[assigned >= 0])

@@ -12,9 +12,9 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textlab.core import Cancelled, Corpus, InputError
-from textlab.core.progress import Progress
+from textlab.core.progress import Listener, Progress
 from textlab.jobs.pretrained import supplies_for
-from textlab.jobs.task import Supply, Task
+from textlab.jobs.task import Batch, Supply, Task
 from textlab.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -46,6 +46,8 @@ class Job:
     state: State = State.QUEUED
     progress: Progress = field(default_factory=Progress)
     problem: str = ""
+    address: str = ""
+    """Of the worker that it last ran on."""
     automatic: bool = False
     """Started by opening a page rather than by a button, so a change of settings may replace it."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -75,7 +77,7 @@ class JobBoard:
         self._busy: set[str] = set()
         self._changed = threading.Condition()
 
-    def submit(self, workspace: Workspace, task: Task) -> Job:
+    def submit(self, workspace: Workspace, task: Task | Batch) -> Job:
         """Start a task, unless it is under way already."""
         with self._changed:
             earlier = self.find(workspace, task)
@@ -87,7 +89,7 @@ class JobBoard:
         threading.Thread(target=self._see_through, args=(job, task), daemon=True).start()
         return job
 
-    def find(self, workspace: Workspace, task: Task) -> Job | None:
+    def find(self, workspace: Workspace, task: Task | Batch) -> Job | None:
         return next((job for job in self.jobs_of(workspace, task.shelf) if job.key == task.key), None)
 
     def jobs_of(self, workspace: Workspace, shelf: str | None = None) -> list[Job]:
@@ -118,9 +120,12 @@ class JobBoard:
             raise InputError(f"The workers could not be reached ({error}); check the scheduler and restart TextLab.")
         return self._starting.result()
 
-    def _see_through(self, job: Job, task: Task) -> None:
+    def _see_through(self, job: Job, task: Task | Batch) -> None:
         try:
-            self._run(job, task)
+            if isinstance(task, Batch):
+                self._run_in_turn(job, task)
+            else:
+                self._run(job, task, job.hear)
             job.state = State.DONE
         except Cancelled:
             job.state = State.CANCELLED
@@ -133,38 +138,55 @@ class JobBoard:
             job.progress = Progress()
             job.ended.set()
 
-    def _run(self, job: Job, task: Task) -> None:
+    def _run_in_turn(self, job: Job, batch: Batch) -> None:
+        problems = {}
+        for place, task in enumerate(batch.tasks):
+
+            def hear(progress: Progress, place: int = place, title: str = task.title) -> None:
+                job.hear(Progress((place + progress.fraction) / len(batch.tasks), title, {"done": place}))
+
+            hear(Progress())
+            try:
+                self._run(job, task, hear)
+            except InputError as error:
+                problems[task.key] = f"{task.title} gave no result. {error}"
+        batch.shelf_in(job.workspace).put(batch.key, problems)
+
+    def _run(self, job: Job, task: Task, listener: Listener) -> None:
         workspace, costly = job.workspace, job.workspace.cached(COSTLY_SHELF)
         prefix = next((f"{item.text_digest}-" for item in task.arguments if isinstance(item, Corpus)), None)
         kept = costly.keys(prefix)[-COSTLY_OFFERED:] if prefix else []
-        supplies = [*task.supplies, *(Supply(key.partition("-")[2], partial(costly.get, key)) for key in kept)]
-        supplies += supplies_for(workspace, task.arguments)
+        supplies = [Supply(key.partition("-")[2], partial(costly.get, key), with_notices=True) for key in kept]
+        supplies += [*task.supplies, *supplies_for(workspace, task.arguments)]
         address = self._claim_worker(job)
         try:
             outcome = self._workers().run(
-                address, task.function, task.arguments, supplies, job_id=job.id, listener=job.hear, stop=job.stop
+                address, task.function, task.arguments, supplies, job_id=job.id, listener=listener, stop=job.stop
             )
         finally:
             with self._changed:
                 self._busy.discard(address)
                 self._changed.notify_all()
-        for key, (value, _) in outcome.costly.items() if prefix else ():
-            costly.put(f"{prefix}{key}", value)
+        for key, entry in outcome.costly.items() if prefix else ():
+            costly.put(f"{prefix}{key}", entry)
         result = task.before_keeping(workspace, outcome.result) if task.before_keeping else outcome.result
         task.shelf_in(workspace).put(task.key, result)
         workspace.trim_cache()
 
     def _claim_worker(self, job: Job) -> str:
-        """Wait for this job's turn and for a free worker."""
+        """Wait for this job's turn and for a free worker: if it can be had, the one that it last used."""
         while not job.stop.is_set():
             addresses = self._workers().job_addresses()
             with self._changed:
                 free = [address for address in addresses if address not in self._busy]
-                if free and job is next((other for other in self._jobs if other.state is State.QUEUED), None):
-                    self._busy.add(free[0])
-                    job.state, job.started = State.RUNNING, monotonic()
+                first = next((other for other in self._jobs if other.state is State.QUEUED), None)
+                if free and (job is first or job.state is State.RUNNING):
+                    if job is first:
+                        job.state, job.started = State.RUNNING, monotonic()
+                    job.address = job.address if job.address in free else free[0]
+                    self._busy.add(job.address)
                     self._changed.notify_all()
-                    return free[0]
+                    return job.address
                 self._changed.wait(0.25)
         raise Cancelled
 

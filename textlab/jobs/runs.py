@@ -1,21 +1,20 @@
 """Training runs as tasks, and finding them again."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import partial
 
 from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest, digest_texts
-from textlab.evaluate.comparison import compare
 from textlab.evaluate.evaluation import Evaluation, evaluate, refit_folds
 from textlab.evaluate.learning_curve import learning_curve
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
-from textlab.jobs.task import Supply, Task
+from textlab.jobs.task import Batch, Supply, Task
 from textlab.workspace.model_file import SavedModel, train_final_model
 from textlab.workspace.workspace import Workspace
 
 RUNS_SHELF = "runs"
+REFITTED_SHELF = "refitted-models"
 COMPARISONS_SHELF = "comparisons"
 FOLD_MODELS_SHELF = "fold-models"
 LEARNING_CURVES_SHELF = "learning-curves"
@@ -23,32 +22,24 @@ OVERVIEWS_SHELF = "model-overviews"
 
 
 def run_task(corpus: Corpus, recipe: Recipe, split: Split) -> Task:
-    key, title = run_key(corpus, recipe, split), f"Training {recipe.method.title}"
-    aside = partial(_set_models_aside, key)
-    return Task(title, RUNS_SHELF, key, evaluate, (corpus, recipe, split), saved=True, before_keeping=aside)
+    key = run_key(corpus, recipe, split)
+
+    def set_models_aside(workspace: Workspace, evaluation: Evaluation) -> Evaluation:
+        workspace.cached(FOLD_MODELS_SHELF).put(key, evaluation.models)
+        return replace(evaluation, models=())
+
+    title = f"Training {recipe.method.title}"
+    return Task(title, RUNS_SHELF, key, evaluate, (corpus, recipe, split), saved=True, before_keeping=set_models_aside)
 
 
-def comparison_task(workspace: Workspace, corpus: Corpus, recipes: Mapping[str, Recipe], split: Split) -> Task:
-    """Makes those of the runs that the workspace lacks. Its result says, by key, why a recipe gave no run."""
-    key, runs = digest(list(recipes)), workspace.saved(RUNS_SHELF)
-    missing = {name: recipe for name, recipe in recipes.items() if name not in runs}
+def comparison(workspace: Workspace, tasks: Sequence[Task]) -> Batch:
+    """Makes those of the runs that the workspace lacks."""
+    key, runs = digest([task.key for task in tasks]), workspace.saved(RUNS_SHELF)
+    missing = tuple(task for task in tasks if runs.get(task.key) is None)
     earlier = workspace.cached(COMPARISONS_SHELF)
-    if missing.keys() - (earlier.get(key) or {}).keys():
+    if {task.key for task in missing} - set(earlier.get(key) or ()):
         earlier.remove(key)  # Some of its runs have been removed since.
-    return Task("Comparing models", COMPARISONS_SHELF, key, compare, (corpus, missing, split), before_keeping=_keep_all)
-
-
-def _keep_all(workspace: Workspace, outcomes: Mapping[str, Evaluation | str]) -> dict[str, str]:
-    runs = {key: run for key, run in outcomes.items() if isinstance(run, Evaluation)}
-    # The best goes last, since pages open on the newest run.
-    for key in sorted(runs, key=lambda key: runs[key].accuracy):
-        workspace.saved(RUNS_SHELF).put(key, _set_models_aside(key, workspace, runs[key]))
-    return {key: problem for key, problem in outcomes.items() if isinstance(problem, str)}
-
-
-def _set_models_aside(key: str, workspace: Workspace, evaluation: Evaluation) -> Evaluation:
-    workspace.cached(FOLD_MODELS_SHELF).put(key, evaluation.models)
-    return replace(evaluation, models=())
+    return Batch("Comparing models", COMPARISONS_SHELF, key, missing)
 
 
 def run_key(corpus: Corpus, recipe: Recipe, split: Split) -> str:
@@ -59,11 +50,12 @@ def run_key(corpus: Corpus, recipe: Recipe, split: Split) -> str:
 def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
     """The runs on these texts by key, oldest first. Some may have been made with other labels."""
     shelf = workspace.saved(RUNS_SHELF)
-    return {key: shelf.get(key) for key in shelf.keys(corpus.text_digest)}
+    return {key: run for key in shelf.keys(corpus.text_digest) if (run := shelf.get(key))}
 
 
 def remove_run(workspace: Workspace, key: str) -> None:
-    workspace.saved(RUNS_SHELF).remove(key)
+    for shelf in (RUNS_SHELF, REFITTED_SHELF):
+        workspace.saved(shelf).remove(key)
     for shelf in (FOLD_MODELS_SHELF, LEARNING_CURVES_SHELF, OVERVIEWS_SHELF):
         workspace.cached(shelf).remove(key)
 

@@ -14,6 +14,8 @@ class Supply:
 
     key: str
     load: Callable[[], Any]
+    with_notices: bool = False
+    """Whether `load` gives a whole cache entry, or None if it is gone."""
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,24 @@ class Task:
 
     def shelf_in(self, workspace: Workspace) -> Shelf:
         return workspace.saved(self.shelf) if self.saved else workspace.cached(self.shelf)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tasks that run in turn as one job, on one worker if they can, so that they share its cache.
+
+    Each result is kept as it comes, so Cancel or a failure loses no other.
+    The batch's own result says, by key, why a task failed.
+    """
+
+    title: str
+    shelf: str
+    key: str
+    tasks: tuple[Task, ...]
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return tuple(task.arguments for task in self.tasks)
+
+    def shelf_in(self, workspace: Workspace) -> Shelf:
+        return workspace.cached(self.shelf)

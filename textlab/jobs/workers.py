@@ -116,7 +116,8 @@ class Workers:
         offered = {supply.key: supply for supply in (*large, *supplies) if isinstance(supply, Supply)}
         lacking = self._client.submit(on_worker.missing_keys, list(offered), workers=[address], pure=False)
         keys = self._result(lacking, address, None, threading.Event())
-        sent: dict[str, Entry] = {key: (offered[key].load(), ()) for key in keys}
+        loaded = {key: offered[key].load() if offered[key].with_notices else (offered[key].load(), ()) for key in keys}
+        sent: dict[str, Entry] = {key: entry for key, entry in loaded.items() if entry}
         small = [Cached(item.key) if isinstance(item, Supply) else item for item in large]
         return bytes(cloudpickle.dumps((function, small, list(offered), sent)))
 

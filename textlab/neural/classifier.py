@@ -11,11 +11,11 @@ from torch.nn.functional import cross_entropy
 
 from textlab.core import Floats, Ints, Tokens
 from textlab.core.progress import notice, report
-from textlab.evaluate.splits import stratified_holdout
+from textlab.evaluate.splits import stratified_folds
 from textlab.neural.batches import RESERVED_IDS, Sequences, similar_length_batches
 from textlab.neural.training import as_tensor, best_device, load_weights, seeded, train, weights_of
 
-DEV_SHARE = 0.1
+DEV_FOLDS = 10
 FEWEST_ROWS_FOR_DEV = 200
 PREDICTION_BATCH = 128
 
@@ -37,8 +37,10 @@ class WordNetworkClassifier(ABC):
         if cut := int((tokens.lengths > self.max_tokens).sum()):
             notice(f"Only the first {self.max_tokens} tokens are read; {cut / len(tokens):.0%} of texts are longer.")
         if dev is None and len(tokens) >= FEWEST_ROWS_FOR_DEV:
-            held = stratified_holdout(codes, np.arange(len(codes)), DEV_SHARE, self.seed)
-            dev = (tokens.take(np.flatnonzero(held)), codes[held]) if held.any() else None
+            held = stratified_folds(codes, _copies(tokens), DEV_FOLDS, self.seed) == 0
+            if held.any():
+                dev = (tokens.take(np.flatnonzero(held)), codes[held])
+                notice(f"{held.mean():.0%} of the training rows only tell the network when to stop learning.")
             tokens, codes = tokens.take(np.flatnonzero(~held)), codes[~held]
         # Words seen once are read as UNKNOWN, which is how the network learns what to make of a new word.
         repeated = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)) > 1
@@ -75,6 +77,12 @@ class WordNetworkClassifier(ABC):
 
     def _sequences(self, tokens: Tokens) -> Sequences:
         return Sequences.of(tokens, self.vocabulary_, self.max_tokens)
+
+
+def _copies(tokens: Tokens) -> Ints:
+    """One number for documents with the same words."""
+    marks = np.random.default_rng(0).integers(2**63, size=len(tokens.vocabulary))[tokens.ids]
+    return np.unique(np.diff(np.append(0, np.cumsum(marks))[tokens.offsets]), return_inverse=True)[1]
 
 
 def _logits(network: nn.Module, sequences: Sequences, message: str = "") -> torch.Tensor:

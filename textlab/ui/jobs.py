@@ -8,7 +8,7 @@ import streamlit as st
 
 from textlab.core.literal import for_html
 from textlab.jobs.board import Job, State
-from textlab.jobs.task import Task
+from textlab.jobs.task import Batch, Task
 from textlab.ui import messages, session
 
 Live = Callable[[dict[str, Any]], None]
@@ -18,7 +18,7 @@ _QUICK_SECONDS = 0.6
 _POLL_SECONDS = 0.5
 
 
-def obtain(task: Task, *, button: str | None = None, live: Live | None = None) -> Any:
+def obtain(task: Task | Batch, *, button: str | None = None, live: Live | None = None) -> Any:
     """The task's result; or None, having drawn its button, progress or problem.
 
     With no `button` the job starts by itself, and replaces any other that is under way for the same shelf.
@@ -49,7 +49,7 @@ def obtain(task: Task, *, button: str | None = None, live: Live | None = None) -
     return None
 
 
-def start(task: Task) -> None:
+def start(task: Task | Batch) -> None:
     session.board().submit(session.workspace(), task)
 
 

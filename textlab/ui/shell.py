@@ -25,6 +25,19 @@ def shell() -> None:
         current.run()
     except InputError as error:
         messages.problem(error)
+    _unreadable_files()
+
+
+def _unreadable_files() -> None:
+    def remove(paths: list[Path]) -> None:
+        for path in paths:
+            path.unlink(missing_ok=True)
+
+    if unreadable := session.workspace().take_unreadable():
+        kinds = ", ".join(sorted({path.parent.name.replace("-", " ") for path in unreadable}))
+        with st.sidebar:
+            messages.warning(f"Some saved work ({kinds}) is left out. {next(iter(unreadable.values()))}")
+            st.button("Delete what cannot be opened", on_click=remove, args=(list(unreadable),))
 
 
 def _corpus_badge() -> None:

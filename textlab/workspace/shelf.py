@@ -1,12 +1,12 @@
 """A folder of values, one file a key."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from textlab.core import cache
+from textlab.core import InputError, cache
 from textlab.workspace.archive import read_archive, write_archive
 from textlab.workspace.files import replacing
 
@@ -14,18 +14,24 @@ SUFFIX = ".textlab"
 
 
 class Shelf:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, unreadable: Callable[[Path, str], None]) -> None:
+        """`unreadable` is told of a file that cannot be opened, and why."""
         self._folder = folder
+        self._unreadable = unreadable
 
     def __contains__(self, key: str) -> bool:
         return self._path(key).exists()
 
     def get(self, key: str) -> Any:
-        """The value, or None. It is shared, so never modify it."""
+        """The value, or None if there is none that can be opened. It is shared, so never modify it."""
         path = self._path(key)
-        if not path.exists():
+        try:
+            return cache.memo(self.version(key), lambda: read_archive(path, path.name))
+        except FileNotFoundError:
             return None
-        return cache.memo(self.version(key), lambda: read_archive(path, path.name))
+        except InputError as error:
+            self._unreadable(path, str(error))
+            return None
 
     def put(self, key: str, value: Any) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -41,6 +47,10 @@ class Shelf:
 
     def remove(self, key: str) -> None:
         self._path(key).unlink(missing_ok=True)
+
+    def clear(self) -> None:
+        for path in self._folder.glob(f"*{SUFFIX}"):
+            path.unlink(missing_ok=True)
 
     def keys(self, prefix: str = "") -> list[str]:
         """Oldest first."""

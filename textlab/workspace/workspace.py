@@ -17,14 +17,19 @@ class Workspace:
         self.folder = folder
         self.settings = StoredSettings(folder / "settings.json")
         self._corpus: Corpus | None = None
+        self._unreadable: dict[Path, str] = {}
 
     def saved(self, name: str) -> Shelf:
         """A shelf that only the user empties."""
-        return Shelf(self.folder / "saved" / name)
+        return Shelf(self.folder / "saved" / name, self._unreadable.__setitem__)
 
     def cached(self, name: str) -> Shelf:
         """A shelf whose oldest files go when the cache is full."""
-        return Shelf(self.folder / "cache" / name)
+        return Shelf(self.folder / "cache" / name, lambda path, _: path.unlink(missing_ok=True))
+
+    def take_unreadable(self) -> dict[Path, str]:
+        """The saved files that failed to open since this was last asked, and why. They stay on disk."""
+        return {path: self._unreadable.pop(path, "") for path in list(self._unreadable)}
 
     @property
     def corpus(self) -> Corpus | None:

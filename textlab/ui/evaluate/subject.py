@@ -17,6 +17,7 @@ from textlab.ui.evaluate.wording import counted
 T = TypeVar("T")
 
 RUN_KEY = "evaluate.shown.run"
+_ASKED_KEY = "evaluate-asked-for"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +66,21 @@ class Subject:
         return chosen
 
 
+def show_run(key: str) -> None:
+    """The page will next open on this run."""
+    st.session_state[_ASKED_KEY] = key
+
+
 def comparable_runs(corpus: Corpus, runs: dict[str, Evaluation]) -> dict[str, Evaluation]:
     """The set of runs that the user chose. A newly trained run brings its own set forward."""
-    settings, newest = session.workspace().settings, next(reversed(runs))
+    settings, newest, sets = session.workspace().settings, next(reversed(runs)), comparable_sets(runs)
     if settings.get("evaluate.shown.newest") != newest:
         settings.forget("evaluate.shown.")
         settings.set("evaluate.shown.newest", newest)
-    sets = comparable_sets(runs)
+    asked = st.session_state.pop(_ASKED_KEY, None)
+    for shared in (shared for shared in sets if asked in sets[shared]):
+        settings.set("evaluate.shown.rows", shared)
+        settings.set(RUN_KEY, asked)
     titles, used = {}, Counter[str]()
     for shared in sorted(sets, key=lambda shared: _any_of(sets[shared]).label_digest != corpus.labels.digest):
         title = _title(corpus, sets[shared])

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-from textlab.core import Labels, Model
+from textlab.core import Labels
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.corpus.reading import InputFile, ReadOptions
@@ -15,9 +15,10 @@ from textlab.jobs.task import Task
 from textlab.ui import controls, jobs, layout, messages, session
 from textlab.ui.evaluate.wording import written_probability
 from textlab.ui.predict.model_choice import ModelInUse
-from textlab.workspace.predictions import label_corpus, read_for_labelling
+from textlab.workspace.predictions import label_corpus, label_text, read_for_labelling
 from textlab.workspace.tables import fits_excel
 
+_SHELF = "predictions"
 _INPUT_SHELF = "file-to-label"
 _INPUT_KEY = "current"
 _PREVIEW_ROWS = 1_000
@@ -32,9 +33,11 @@ def typed_text(in_use: ModelInUse) -> None:
     board, classes = session.board(), in_use.saved.model.classes
     with st.spinner("Reading"):
         key = digest("typed", in_use.key, text)
-        probabilities = memo(key, lambda: board.call(Model.predict_proba, in_use.supply, [text]))[0]
+        probabilities, guessed = memo(key, lambda: board.call(label_text, in_use.supply, text))
     with st.container(border=True, key="typed-prediction"):
         messages.heading(f"{classes[probabilities.argmax()]} · {written_probability(probabilities.max())} confidence")
+        if guessed:
+            messages.warning("The model learned from none of these words, so this is only a guess.")
         figure = class_shares(classes, probabilities, _palette(classes), most=5)
         layout.chart(figure, "typed-probabilities", "The likeliest classes", displayModeBar=False)
 
@@ -42,9 +45,10 @@ def typed_text(in_use: ModelInUse) -> None:
 def uploaded_file(in_use: ModelInUse) -> None:
     shelf = session.workspace().saved(_INPUT_SHELF)
     st.file_uploader("File to label", key="file-to-label", on_change=_keep_file, help="Any format that Corpus reads.")
-    if _INPUT_KEY not in shelf:
+    if (kept := shelf.get(_INPUT_KEY)) is None:
         return
-    files, version = [InputFile(*shelf.get(_INPUT_KEY))], digest(shelf.version(_INPUT_KEY), in_use.saved.text_columns)
+    st.button("Remove the file and its labels", icon=":material/delete:", type="tertiary", on_click=_remove_file)
+    files, version = [InputFile(*kept)], digest(shelf.version(_INPUT_KEY), in_use.saved.text_columns)
     guessed = memo(version, lambda: read_for_labelling(files, in_use.saved.text_columns, ReadOptions()))
     columns = controls.choices(
         "Text columns", f"predict.columns.{version}", guessed.table.columns, guessed.text_columns
@@ -54,14 +58,14 @@ def uploaded_file(in_use: ModelInUse) -> None:
         options = ReadOptions(text_columns=tuple(columns))
         corpus = memo(digest(version, columns), lambda: read_for_labelling(files, (), options))
     key = digest(in_use.key, corpus.digest)
-    table = jobs.obtain(Task("Labelling the file", "predictions", key, label_corpus, (in_use.supply, corpus)))
-    if table is None:
+    if not (labelled := jobs.obtain(Task("Labelling the file", _SHELF, key, label_corpus, (in_use.supply, corpus)))):
         return
+    table, notices = labelled
     with st.container(horizontal=True, vertical_alignment="center"):
         # On the left, since the table's toolbar would cover it on the right.
         layout.table_download(lambda: table, "predictions", excel=fits_excel(len(corpus), corpus.longest_text))
         messages.heading(f"{corpus.name}: {corpus.has_text.sum():,} of {len(corpus):,} rows labelled")
-    messages.notices(corpus.notices)
+    messages.notices([*corpus.notices, *notices])
     _preview(table, in_use.saved.model.classes)
 
 
@@ -90,3 +94,8 @@ def _palette(classes: Sequence[str]) -> Sequence[str]:
 def _keep_file() -> None:
     if upload := st.session_state["file-to-label"]:
         session.workspace().saved(_INPUT_SHELF).put(_INPUT_KEY, (upload.name, upload.getvalue()))
+
+
+def _remove_file() -> None:
+    session.workspace().saved(_INPUT_SHELF).clear()
+    session.workspace().cached(_SHELF).clear()

@@ -11,8 +11,9 @@ from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
 from textlab.figures.training import loss_curves
 from textlab.jobs.runs import RUNS_SHELF, run_task, runs_of
-from textlab.ui import jobs, layout, messages, navigation, session
+from textlab.ui import jobs, layout, messages, session
 from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
+from textlab.ui.train.onward import onward_links
 
 
 def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
@@ -25,18 +26,18 @@ def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
         if job.key != task.key:
             jobs.progress_panel(job)
     if evaluation:
-        _result(evaluation)
+        _result(corpus, task.key, evaluation)
     elif not running:
         seconds = recipe.estimated_seconds(corpus, split.fits)
         messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
-        if earlier := list(runs_of(session.workspace(), corpus).values()):
+        if earlier := list(runs_of(session.workspace(), corpus).items()):
             layout.other_settings_warning()
-            _result(earlier[-1])
+            _result(corpus, *earlier[-1])
     if not evaluation:
         _about(recipe.method)
 
 
-def _result(evaluation: Evaluation) -> None:
+def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
     with st.container(border=True):
         messages.heading(evaluation.recipe.steps[-1].describe())
         tested = f"Tested on {len(evaluation.positions):,} rows by {evaluation.split.describe()}"
@@ -49,9 +50,8 @@ def _result(evaluation: Evaluation) -> None:
         if evaluation.trials:
             _trials(evaluation)
         messages.notices(evaluation.notices)
-        with st.container(horizontal=True):
-            navigation.link("evaluate", "See where it goes wrong")
-            navigation.link("predict", "Label new texts")
+        if evaluation.label_digest == corpus.labels.digest:
+            onward_links(key)
 
 
 def _about(method: Method) -> None:
