@@ -46,11 +46,11 @@ class MeanOfWords:
 
     def _means(self, tokens: Tokens) -> tuple[Floats, Mask]:
         vectors = unit_length(self.vectors_of(tokens.vocabulary))
-        weights = vectors.any(axis=1).astype(np.float32)
+        weights = np.asarray(vectors.any(axis=1), np.float32)
         if self.pooling == IDF_WEIGHTED:
             weights *= self.idf_[places_in(self.idf_words_, tokens.vocabulary)]
         counts = count_matrix(tokens)
-        totals = np.asarray(counts @ weights)
+        totals: Floats = counts @ weights
         return counts @ (vectors * weights[:, None]) / np.maximum(totals, 1e-12)[:, None], totals > 0
 
 
