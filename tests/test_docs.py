@@ -13,8 +13,10 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_architecture_example_runs():
-    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)
-    names = {}
-    exec(example, names)
-    assert names["model"].classes == ("pay", "post")
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_examples_run(page):
+    for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        assert "assert " in example, "An example shows its result by asserting it."
+        exec(example, {})

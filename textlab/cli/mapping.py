@@ -7,7 +7,7 @@ import polars as pl
 
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from
-from textlab.cli.recipes import add_recipe_options, recipe_from
+from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
 from textlab.core import InputError, Recipe, Stage, Step
 from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
 
@@ -36,7 +36,7 @@ def _map(arguments: argparse.Namespace) -> None:
     preparation = own if any(step.method.id == "tokenise" for step in own) else for_exploring(DEFAULT_PREPARATION)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        found = make_map(corpus, recipe, preparation)
+        found = make_map(corpus, suited_to(corpus, recipe, arguments), preparation)
     table = found.table(corpus)
     if not found.on_map.all() and recipe.uses_labels:
         table = table.with_columns(pl.Series("held_out", found.on_map))
