@@ -59,7 +59,7 @@ def linear_form(model: Model) -> LinearForm | None:
         widths = [_width(branch) for branch in branches[:-1]]
         blocks = np.split(scorer.weights if scale == 1 else scale * scorer.weights, np.cumsum(widths, dtype=int))
         parts += [LinearPart(branch, block.T, scorer.binary) for branch, block in zip(branches, blocks, strict=True)]
-    return LinearForm(tuple(parts), scale * sum(scorer.intercepts for _, scorer in scorers))
+    return LinearForm(tuple(parts), scale * np.sum([scorer.intercepts for _, scorer in scorers], axis=0))
 
 
 def tree_of(model: Model) -> Trees | None:

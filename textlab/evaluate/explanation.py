@@ -96,7 +96,8 @@ def _exact(part: LinearPart, terms: pl.Series, text: str, words: list[str], pair
 
 def _occluded(model: Model, text: str, spans: list[Span], at_once: int, pair: tuple[int, int], margin: float) -> Floats:
     runs = [spans[start : start + at_once] for start in range(0, len(spans), at_once)]
-    variants, margins = [text[: run[0][0]] + text[run[-1][1] :] for run in runs], [np.zeros(0)]
+    variants = [text[: run[0][0]] + text[run[-1][1] :] for run in runs]
+    margins: list[Floats] = [np.zeros(0)]
     for start in range(0, len(variants), _OCCLUSIONS_AT_ONCE):
         with span(start / len(variants), min((start + _OCCLUSIONS_AT_ONCE) / len(variants), 1)):
             report(0, "Taking words out")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from textlab.core import Floats, Ints
 
@@ -74,6 +75,6 @@ def confusion_matrix(truth: Ints, predicted: Ints, classes: int) -> Ints:
     return np.bincount(truth.astype(np.int64) * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
-def ratio(above: Floats, below: Floats) -> Floats:
+def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     """0 where there is nothing to divide by."""
     return np.asarray(np.divide(above, below, out=np.zeros(np.shape(above)), where=np.asarray(below) != 0))

@@ -149,7 +149,7 @@ def _auc_influence(run: Evaluation) -> Floats:
                 others, own = np.sort(values[~side]), values[side]
                 below = (np.searchsorted(others, own) + np.searchsorted(others, own, "right")) / (2 * len(others))
                 pull[side] += sign * (below - below.mean()) / (len(own) * len(codes))
-        return np.bincount(run.units, pull)
+        return np.asarray(np.bincount(run.units, pull), np.float64)
 
     return memo(f"auc-influence-{run.digest}", compute)
 
