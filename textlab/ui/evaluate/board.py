@@ -7,7 +7,7 @@ import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus
-from textlab.core.literal import for_html, shortened
+from textlab.core.literal import counted, for_html, shortened
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import BASELINE, Standing, has_other_preparation
 from textlab.evaluate.metrics import scores
@@ -15,7 +15,7 @@ from textlab.evaluate.uncertainty import FEW_UNITS, unit_count
 from textlab.jobs.runs import remove_run
 from textlab.ui import layout, messages, session
 from textlab.ui.evaluate.subject import without_overlap
-from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, counted, written, written_interval
+from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written, written_interval
 
 _HELP = {
     "95% interval": "Where the score would likely lie with other test rows of the same kind.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
+from textlab.core.literal import counted
 from textlab.evaluate.curves import (
     Curve,
     averaged_classes,
@@ -20,7 +21,6 @@ from textlab.figures.theme import MUTED, class_colour
 from textlab.ui import controls, layout, messages
 from textlab.ui.evaluate.listing import list_rows, surest_first
 from textlab.ui.evaluate.subject import Subject, class_choice
-from textlab.ui.evaluate.wording import counted
 
 ONE_CLASS = "The test rows hold only one class, so there is nothing to rank it against; choose another split."
 

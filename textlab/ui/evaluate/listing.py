@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from textlab.core import Ints, Labels
+from textlab.core.literal import counted
 from textlab.evaluate.evaluation import Evaluation
 from textlab.ui import controls, messages
 from textlab.ui.documents import document_list
 from textlab.ui.evaluate.reasons import reasons
 from textlab.ui.evaluate.subject import Subject
-from textlab.ui.evaluate.wording import counted
 
 _LISTS = ("Most confident mistakes", "Least sure", "Most confident and right")
 

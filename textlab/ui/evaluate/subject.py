@@ -9,10 +9,10 @@ import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.cache import memo
+from textlab.core.literal import counted
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import comparable_sets
 from textlab.ui import controls, session
-from textlab.ui.evaluate.wording import counted
 
 T = TypeVar("T")
 

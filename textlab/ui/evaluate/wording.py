@@ -43,7 +43,3 @@ def written_interval(score: str, interval: tuple[float, float]) -> str:
     return (
         "" if math.isnan(interval[0]) else f"{written(score, interval[0]).rstrip('%')} to {written(score, interval[1])}"
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -4,7 +4,7 @@ import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.digest import digest
-from textlab.core.literal import shortened
+from textlab.core.literal import counted, shortened
 from textlab.preprocess.comparing import compare_tokenisers, compare_word_forms
 from textlab.preprocess.methods import LEMMATISE, STEM, TOKENISE
 from textlab.preprocess.tracing import needs_model
@@ -36,9 +36,7 @@ def _tokenisers(sentence: str) -> None:
     for by, words in found.items():
         alike.setdefault(tuple(words), []).append(editing.choice_title("by", by))
     stages = (
-        marking.stage(
-            ", ".join(titles), marking.counted(len(words), "token"), marking.token_box(words), "tl-alternative"
-        )
+        marking.stage(", ".join(titles), counted(len(words), "token"), marking.token_box(words), "tl-alternative")
         for words, titles in alike.items()
     )
     st.html(f"<div class='tl-stages'>{''.join(stages)}</div>")

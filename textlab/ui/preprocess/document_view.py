@@ -7,6 +7,7 @@ import streamlit as st
 
 from textlab.core import Corpus, Recipe, Steps
 from textlab.core.digest import digest
+from textlab.core.literal import counted
 from textlab.preprocess.methods import TOKENISE
 from textlab.preprocess.tracing import TRACED_CHARACTERS, Change, needs_model, trace
 from textlab.ui import controls, session
@@ -47,7 +48,7 @@ def traced_text(text: str, title: str, aside: str, preparation: Steps) -> None:
     stages = [
         marking.stage(title, aside, marking.text_box([(text, "kept")])),
         *(marking.change_stage(change, change.step.method == TOKENISE) for change in changes),
-        marking.stage("Result", marking.counted(len(result), "token"), marking.token_box(result), "tl-result"),
+        marking.stage("Result", counted(len(result), "token"), marking.token_box(result), "tl-result"),
     ]
     st.html(f"<div class='tl-stages'>{''.join(stages)}</div>")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from textlab.core.literal import for_html
+from textlab.core.literal import counted, for_html
 from textlab.preprocess.tracing import Change, Piece
 
 _TAGS = {"kept": "span", "removed": "del", "added": "ins"}
@@ -37,10 +37,6 @@ def change_stage(change: Change, is_tokeniser: bool) -> str:
     replaced, removed = marks.count("added"), marks.count("removed") - marks.count("added")
     counts = [f"{count:,} {what}" for count, what in ((replaced, "changed"), (removed, "removed")) if count]
     return stage(title, ", ".join(counts), _token_box(change.pieces))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _token_box(pieces: Iterable[Piece]) -> str:

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from textlab.core import Recipe, Steps
+from textlab.core.literal import counted
 from textlab.preprocess.effects import Effects
 from textlab.preprocess.methods import SPELLING
 from textlab.ui import layout, messages
-from textlab.ui.preprocess import editing, marking
+from textlab.ui.preprocess import editing
 
 _MOST_LISTED = 5000
 
@@ -14,12 +15,12 @@ _MOST_LISTED = 5000
 def spelling_view(preparation: Steps, effects: Effects) -> None:
     corrections = effects.corrections
     if vetoed := editing.current(SPELLING).settings["vetoed"]:
-        messages.caption(f"{marking.counted(len(vetoed), 'word')} vetoed; see “Never correct” under Word forms.")
+        messages.caption(f"{counted(len(vetoed), 'word')} vetoed; see “Never correct” under Word forms.")
     if corrections.is_empty():
         messages.notices(["No word was corrected."])
         return
     cut = f" The commonest {_MOST_LISTED:,} are listed." if len(corrections) > _MOST_LISTED else ""
-    made = marking.counted(int(corrections["times"].sum()), "correction")
+    made = counted(int(corrections["times"].sum()), "correction")
     messages.caption(f"{made}. Tick the wrong ones and veto them; frequent ones are often jargon.{cut}")
     event = st.dataframe(
         corrections.head(_MOST_LISTED).rename(str.capitalize),

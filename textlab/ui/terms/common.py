@@ -73,7 +73,3 @@ def on_texts(work: Callable[..., T], texts: pl.Series, steps: Steps, *arguments:
         return memo(key, lambda: work(texts, steps, *arguments))
     with st.spinner("Reading the text…"):
         return memo(key, lambda: session.board().call(work, texts, steps, *arguments))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

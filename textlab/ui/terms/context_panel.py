@@ -7,11 +7,11 @@ import streamlit as st
 
 from textlab.core import Ints
 from textlab.core.digest import digest
-from textlab.core.literal import for_html, shortened
+from textlab.core.literal import counted, for_html, shortened
 from textlab.figures.theme import class_colour
 from textlab.terms.concordance import Line, character_lines, page_of, word_lines
 from textlab.ui import controls, documents
-from textlab.ui.terms.common import Chosen, counted, on_texts
+from textlab.ui.terms.common import Chosen, on_texts
 
 LINES_A_PAGE = 15
 _CLASSES_NAMED = 4

@@ -11,13 +11,14 @@ from textlab.core import Corpus, InputError, Ints, Recipe, Steps, Tokens
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.fitting import check_has_tokens
+from textlab.core.literal import counted
 from textlab.figures.terms import perplexity_plot, term_bars
 from textlab.terms.counts import highest
 from textlab.terms.language_model import HIGHEST_ORDER, MARKS, START, UNKNOWN, LanguageModel, Smoothing
 from textlab.terms.perplexity import modelled_documents, perplexities
 from textlab.terms.search import typed_words
 from textlab.ui import controls, documents, layout, matrices, messages, session
-from textlab.ui.terms.common import MARK_COLOUR, Chosen, clicked_row, counted, on_texts, word_term
+from textlab.ui.terms.common import MARK_COLOUR, Chosen, clicked_row, on_texts, word_term
 from textlab.ui.terms.grid import grid
 
 PARTS = ("Next word", "Bigram table", "Sampled text", "Perplexity")

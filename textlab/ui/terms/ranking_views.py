@@ -9,13 +9,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus, InputError
+from textlab.core.literal import counted
 from textlab.figures.terms import term_bars
 from textlab.figures.theme import ACCENT, class_colour
 from textlab.terms.frequencies import term_table, top_rows, top_terms_by_class
 from textlab.terms.methods import NGRAMS
 from textlab.ui import controls, layout, messages, session
 from textlab.ui.terms.cloud import word_cloud
-from textlab.ui.terms.common import EVERYTHING, Chosen, class_menu, classes_of, clicked_row, counted
+from textlab.ui.terms.common import EVERYTHING, Chosen, class_menu, classes_of, clicked_row
 from textlab.ui.terms.subject import Subject, subject_form
 
 MEASURES = {

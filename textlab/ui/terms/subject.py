@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab.core import Corpus, InputError, Mask, Recipe, Step, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
+from textlab.core.literal import counted
 from textlab.preprocess.methods import PUNCTUATION
 from textlab.preprocess.preparation import is_on, with_step
 from textlab.terms.concordance import column_occurrences
@@ -19,7 +20,7 @@ from textlab.terms.counts import TermCounts
 from textlab.terms.frequencies import Removed, limited
 from textlab.terms.methods import CHAR_NGRAMS, NGRAMS
 from textlab.ui import controls, forms, layout, matrices, messages, session
-from textlab.ui.terms.common import Chosen, counted, word_term
+from textlab.ui.terms.common import Chosen, word_term
 
 T = TypeVar("T")
 

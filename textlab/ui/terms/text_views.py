@@ -7,11 +7,12 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab.core import Corpus, InputError, Recipe
 from textlab.core.cache import memo
 from textlab.core.digest import digest
+from textlab.core.literal import counted
 from textlab.figures.terms import term_bars, zipf_plot
 from textlab.terms.collocations import collocations
 from textlab.terms.frequencies import top_rows, zipf
 from textlab.ui import controls, forms, layout, matrices, messages, session
-from textlab.ui.terms.common import Chosen, clicked_row, counted, word_term
+from textlab.ui.terms.common import Chosen, clicked_row, word_term
 from textlab.ui.terms.ranking_views import BARS
 from textlab.ui.terms.subject import subject_form
 

@@ -7,13 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus, InputError, Step
-from textlab.core.literal import shortened
+from textlab.core.literal import counted, shortened
 from textlab.terms.counts import highest
 from textlab.terms.formulas import DELTA_IDF, IDF, NORMS, TF
 from textlab.terms.methods import DELTA_TFIDF, TFIDF
 from textlab.terms.working import DocumentWeights, Worked, document_weights, number
 from textlab.ui import controls, documents, forms, messages
-from textlab.ui.terms.common import Chosen, classes_of, counted
+from textlab.ui.terms.common import Chosen, classes_of
 from textlab.ui.terms.marking import marked_document
 from textlab.ui.terms.matrix_view import row_input
 from textlab.ui.terms.subject import subject_form
