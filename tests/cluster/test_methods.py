@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -136,3 +138,10 @@ def test_examples_skip_copies_and_scraps():
     corpus = Corpus.from_texts([*texts, *["wrong bill fee", "bill fee tax"] * 2])
     examples = clustered(corpus, KMEANS, k=2).examples(corpus, 0, 5)
     assert sorted(examples) == [0, 3, 4]
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs/clusters.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
+    assert names["clustering"].sizes().tolist() == [3, 2]
