@@ -72,6 +72,24 @@ def test_the_dictionary_keeps_terms_whole(run, text, tokens):
     assert run([step], text) == [tokens.split()]
 
 
+@pytest.mark.parametrize(
+    ("term", "text", "tokens"),
+    [
+        ("中国", "中国是发展中国家", "中国 是 发展中国家"),
+        ("大学生", "大学生活", "大学 生活"),
+        ("内卷", "国内卷烟太内卷了", "国内 卷烟 太 内卷 了"),
+        ("小红书", "在小红书上", "在 小红书 上"),
+        ("배송", "배송비가 배송은", "배송비 -가 배송 -은"),
+        ("전문", "전문가 전문을", "전문가 전문 -을"),
+        ("갓성비", "갓성비에서도", "갓성비 -에서 -도"),
+        ("뿌링클", "뿌링클이랑", "뿌링클 -이랑"),
+        ("caf", "café 배송", "café 배송"),
+    ],
+)
+def test_a_term_does_not_split_another_word(run, term, text, tokens):
+    assert run([TOKENISE.step(dictionary=[term])], text) == [tokens.split()]
+
+
 def test_exploring_tells_a_particle_from_a_noun_spelled_alike(run):
     assert run(for_exploring(DEFAULT_PREPARATION), "광부는 금과 은을 캤다") == [["광부", "금", "은", "캐다"]]
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tests.support.corpora import tiny_corpus
-from textlab.core import Corpus
+from textlab.core import Corpus, Recipe
+from textlab.preprocess import methods as m
 from textlab.ui.terms import subject
 from textlab.ui.terms.language_view import PARTS
 from textlab.ui.terms.views import VIEWS
@@ -89,6 +90,33 @@ def test_search_ranks_documents_and_names_unknown_words(app):
     assert "Not among the corpus&#x27;s terms: “zebra”" in app.html
     assert "only stop words" in show(app, "Search", query="the").problems[0]
     assert "<mark>The dog</mark> barks" in show(app, "Search", query="THE DOG", ranking="exact").html
+
+
+def drop_words(app):
+    before, after = (m.NUMBERS.step(), m.TOKENISE.step()), (m.PUNCTUATION.step(), m.STOP_WORDS.step(), m.STEM.step())
+    app.workspace.settings.set("preparation", Recipe((*before, m.LOWERCASE.step(), *after)).to_json())
+
+
+def test_an_exact_phrase_is_exact_whatever_the_steps(app):
+    drop_words(app)
+    corpus = Corpus.from_texts(["Not good", "good", "not goods", "why not? good", "top 10", "top 20"])
+    for phrase, found in (("not good", "Not good"), ("top 10", "top 10")):
+        assert f"<mark>{found}</mark>" in show(app, "Search", corpus, query=phrase, ranking="exact").html
+        assert "1 time in 1 document" in app.html
+
+
+def test_views_of_running_text_say_when_stop_words_are_gone(app):
+    assert "switch does not apply" in show(app, "Zipf", PETS).html
+    assert "reads stop words and punctuation too" in show(app, "Language model").html
+    drop_words(app)
+    assert "Stop words are left out" in show(app, "Zipf").html
+    assert "without stop words and punctuation" in show(app, "Language model").html
+
+
+def test_a_removed_stop_word_still_parts_a_pair(app):
+    drop_words(app)
+    corpus = Corpus.from_texts(["bank of england", "red fox"] * 3)
+    assert list(bars(show(app, "Collocations", corpus))) == ["red fox"]
 
 
 def test_the_next_word_and_the_bigram_table(app):

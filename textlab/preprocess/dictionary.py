@@ -11,6 +11,10 @@ from textlab.preprocess.scripts import HAN, HANGUL, HANGUL_OR_HAN
 # Unicode reserves these two for a program's own use.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 MARKED_TERM = f"{OPEN}[^{OPEN}{CLOSE}]*{CLOSE}"
+_BESIDE_ACCENTED = (
+    rf"(\p{{Latin}}){OPEN}([A-Za-z0-9][^{CLOSE}]*){CLOSE}",
+    rf"{OPEN}([^{CLOSE}]*[A-Za-z0-9]){CLOSE}(\p{{Latin}})",
+)
 
 
 def mark_terms(texts: pl.Series, dictionary: tuple[str, ...], *, join_words: bool = True) -> pl.Series:
@@ -22,6 +26,8 @@ def mark_terms(texts: pl.Series, dictionary: tuple[str, ...], *, join_words: boo
     text = pl.col("text").str.replace_all(f"[{OPEN}{CLOSE}]", "")
     # Korean and Chinese letters follow a Latin word without a space, so there only ASCII can continue one.
     unspaced, spaced = (text.str.replace_all(_any_of(terms, flag), f"{OPEN}${{0}}{CLOSE}") for flag in (True, False))
+    for inside_a_word in _BESIDE_ACCENTED:
+        unspaced = unspaced.str.replace_all(inside_a_word, "${1}${2}")
     try:
         choice = pl.when(text.str.contains(HANGUL_OR_HAN)).then(unspaced).otherwise(spaced)
         marked = texts.to_frame("text").select(choice).to_series()

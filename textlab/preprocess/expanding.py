@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from textlab.core import InputError
+from textlab.preprocess.boundaries import whole_chinese_words, whole_korean_words
 from textlab.preprocess.dictionary import CLOSE, MARKED_TERM, OPEN, mark_terms
 from textlab.preprocess.noise import replace_matches
 from textlab.preprocess.normalising import standard
+from textlab.preprocess.scripts import HANGUL_OR_HAN
 
 _NEGATED = ("is", "are", "was", "were", "has", "have", "had", "do", "does", "did", "would", "could", "should", "must")
 _PRONOUNS = ("I", "you", "he", "she", "it", "we", "they")
@@ -23,6 +25,7 @@ CONTRACTIONS = (
     *(f"{word}'d = {word} would" for word in _PRONOUNS),
 )
 
+# 神马, 木有 and 酱紫 are not here alone: they also arise where two words meet, as in 男神马龙 and 实木有味道.
 SLANG = (
     *("u = you", "ur = your", "pls = please", "plz = please", "thx = thanks", "thanx = thanks", "b4 = before"),
     *("gr8 = great", "cuz = because", "b/c = because", "w/o = without", "tho = though", "ppl = people"),
@@ -31,13 +34,14 @@ SLANG = (
     *("imo = in my opinion", "imho = in my opinion", "tbh = to be honest", "omg = oh my god", "lol = laughing"),
     *("gonna = going to", "wanna = want to", "gotta = have to", "kinda = kind of", "dunno = do not know"),
     *("e.g. = for example", "i.e. = that is", "ㄱㅅ = 감사", "ㅈㅅ = 죄송", "ㅇㅈ = 인정", "강추 = 강력 추천"),
-    *("yyds = 永远的神", "酱紫 = 这样子", "神马 = 什么", "木有 = 没有"),
+    *("yyds = 永远的神", "有木有 = 有没有", "神马东西 = 什么东西", "神马情况 = 什么情况", "神马意思 = 什么意思"),
 )
 
-# "u" is no word of its own in "U.S." or "u-turn".
+# "u" is no word of its own in "U.S.", "u-turn" or "U盘".
 _JOINT = r"[-&/'’.@]"
 _JOINED_BEFORE = rf"([A-Za-z0-9]{_JOINT}){OPEN}([A-Za-z][^{CLOSE}]*){CLOSE}"
 _JOINED_AFTER = rf"{OPEN}([^{CLOSE}]*[A-Za-z]){CLOSE}({_JOINT}[A-Za-z0-9])"
+_JOINED_LETTER = f"{OPEN}([A-Za-z]){CLOSE}({HANGUL_OR_HAN})"
 
 
 @dataclass
@@ -46,6 +50,8 @@ class Expander:
 
     def transform(self, texts: pl.Series) -> pl.Series:
         pairs = read_table(self.table)
+        if not pairs:
+            return texts
         shorts = standard(short for short, _ in pairs).to_list()
         long_forms = {_key(short): long for short, (_, long) in zip(shorts, pairs, strict=True)}
 
@@ -55,9 +61,10 @@ class Expander:
             return long[:1].upper() + long[1:] if written[0].isupper() else long
 
         marked = mark_terms(texts, (*shorts, *(short.replace("'", "’") for short in shorts)), join_words=False)
-        for joined in (_JOINED_BEFORE, _JOINED_AFTER):
+        for joined in (_JOINED_BEFORE, _JOINED_AFTER, _JOINED_LETTER):
             marked = marked.str.replace_all(joined, "${1}${2}")
-        return replace_matches(marked, MARKED_TERM, expanded) if pairs else texts
+        marked = whole_korean_words(whole_chinese_words(marked), analyse=False)
+        return replace_matches(marked, MARKED_TERM, expanded)
 
 
 def read_table(entries: Iterable[str]) -> list[tuple[str, str]]:

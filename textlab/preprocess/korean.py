@@ -51,6 +51,13 @@ def segment(texts: pl.Series, parts: Collection[str]) -> pl.Series:
     return pl.Series(["".join(spaced.get(piece, piece) for piece in pieces) for pieces in documents], dtype=pl.String)
 
 
+def known_word_across(word: str, place: int) -> int | None:
+    """Where the dictionary morpheme starts that has letters on both sides of this place, if there is one."""
+    return next(
+        (found.start for found in _analyse([word])[0] if found.start < place < found.end and not found.oov), None
+    )
+
+
 def _analyse(pieces: list[str]) -> list[Any]:
     terms = _term_spans if any(OPEN in piece for piece in pieces) else None
     with _lock:

@@ -1,6 +1,5 @@
-"""Cleaners that take markup, addresses, numbers, emoji and the user's own patterns out of text."""
+"""Cleaners that take addresses, numbers, emoji and the user's own patterns out of text."""
 
-import html
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,15 +8,11 @@ from typing import ClassVar
 import polars as pl
 
 from textlab.core import InputError
+from textlab.preprocess.dictionary import CLOSE, OPEN
 from textlab.preprocess.patterns import check_pattern
 
-_ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
-_HIDDEN = r"(?is)<script\b.*?</script\s*>|<style\b.*?</style\s*>|<!--.*?-->|<!doctype[^<>]*>"
-# Attributes must hold "=", so that "a <b and c> d" and <name@example.org> are not tags.
-_TAG_END = r"(?:\s[^<>]*=[^<>]*)?\s*/?>"
-_INLINE_TAG = rf"(?i)</?(?:b|i|u|em|strong|span|font|mark|wbr){_TAG_END}"
-_BLOCK_TAG = rf"(?i)</?(?:p|br|div|li|tr|h[1-6]|blockquote|title){_TAG_END}"
-_OTHER_TAG = rf"</?[A-Za-z][A-Za-z0-9]*(?::[A-Za-z]+)?{_TAG_END}"
+_LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}0-9_]"
+_WORD_WITH_DIGITS = rf"{_LETTER}*[0-9]{_LETTER}*(?:[.,:][0-9]{_LETTER}*)*"
 
 _PICTURE = r"[\p{Extended_Pictographic}--[©®™]][\ufe0f\p{Emoji_Modifier}\x{e0020}-\x{e007f}]*"
 _EMOJI = rf"\p{{Regional_Indicator}}{{2}}|[0-9#*]\ufe0f?\u20e3|{_PICTURE}(?:\u200d{_PICTURE})*"
@@ -30,15 +25,6 @@ def replace_matches(texts: pl.Series, pattern: str, replacement: Callable[[str],
     if not longest_first:
         return texts
     return texts.str.replace_many(longest_first, [replacement(match) for match in longest_first], leftmost=True)
-
-
-class HtmlRemover:
-    def transform(self, texts: pl.Series) -> pl.Series:
-        # Entities go first, since feeds often escape their tags.
-        texts = replace_matches(texts, _ENTITY, html.unescape)
-        for pattern, replacement in ((_HIDDEN, " "), (_INLINE_TAG, ""), (_BLOCK_TAG, "\n"), (_OTHER_TAG, " ")):
-            texts = texts.str.replace_all(pattern, replacement)
-        return texts
 
 
 @dataclass
@@ -64,8 +50,13 @@ class EmailRemover(_Remover):
 
 
 class NumberRemover(_Remover):
-    pattern = r"(?-u:\b)[0-9]+(?:[.,:][0-9]+)*(?-u:\b)"
+    pattern = f"{OPEN}[0-9.,:]+{CLOSE}"
     word = "number"
+
+    def transform(self, texts: pl.Series) -> pl.Series:
+        # Whole words are marked first, or the "3" of "3.5kg" would pass for a number.
+        marked = texts.str.replace_all(_WORD_WITH_DIGITS, f"{OPEN}${{0}}{CLOSE}")
+        return super().transform(marked).str.replace_many([OPEN, CLOSE], [""])
 
 
 @dataclass

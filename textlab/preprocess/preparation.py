@@ -5,7 +5,17 @@ from typing import Any
 import polars as pl
 
 from textlab.core import Documents, Kind, Method, Recipe, Step, Steps, Tokens, fit_transform
-from textlab.preprocess.methods import METHODS, STOP_WORDS
+from textlab.preprocess.methods import (
+    HEADERS,
+    HTML,
+    LOWERCASE,
+    METHODS,
+    QUOTES,
+    SIGNATURES,
+    STOP_WORDS,
+    TOKENISE,
+    UNICODE,
+)
 
 
 def steps_of(preparation: Steps) -> list[Step]:
@@ -76,6 +86,18 @@ def tokens_of(preparation: Steps, documents: Documents) -> Tokens:
 
 def cleaners_of(preparation: Steps) -> Steps:
     return tuple(step for step in steps_of(preparation) if step.method.gives is Kind.TEXT)
+
+
+def verbatim(preparation: Steps) -> Steps:
+    """The same parts of each document, with no word in them left out, joined or rewritten, but for its case."""
+    kept = (HTML, UNICODE, HEADERS, QUOTES, SIGNATURES, TOKENISE, LOWERCASE)
+
+    def plain(step: Step) -> Step:
+        if step.method != TOKENISE:
+            return step
+        return TOKENISE.step() if step.settings["by"] == "pattern" else TOKENISE.step(by=step.settings["by"])
+
+    return tuple(plain(step) for step in steps_of(preparation) if step.method in kept)
 
 
 def _kinds(method: Method) -> tuple[tuple[Kind, ...], Kind]:

@@ -45,7 +45,8 @@ HTML = _cleaner(
     summary="Drops tags, scripts and comments, and turns entities such as &amp; into their characters.",
     strengths="Keeps “br” and “href” out of the vocabulary of scraped text.",
     limits="Also drops tags that the text is about, as in a programming forum.",
-    build="textlab.preprocess.noise:HtmlRemover",
+    build="textlab.preprocess.markup:HtmlRemover",
+    seconds=lambda corpus, _: corpus.characters / 100e6 + int(corpus.texts.str.count_matches("<").sum()) / 200e3,
 )
 
 HEADERS = _cleaner(
@@ -72,7 +73,7 @@ SIGNATURES = _cleaner(
     title="Remove signatures",
     summary="Drops up to ten closing lines after a rule such as “--”, and “Sent from my …”.",
     strengths="Takes out addresses and mottoes that repeat in every message.",
-    limits="Misses a signature with no rule above it.",
+    limits="Misses a signature with no rule above it, and one that could be part of the message.",
     build="textlab.preprocess.mail:SignatureRemover",
     seconds=lambda corpus, _: corpus.characters / 25e6,
 )
@@ -110,7 +111,7 @@ EMOJI = _cleaner(
 NUMBERS = _cleaner(
     id="numbers",
     title="Remove numbers",
-    summary="Drops numbers that stand alone, such as 42 and 3.14, but not mp3.",
+    summary="Drops numbers that stand alone, such as 42 and 3.14, but not mp3 or 3.5kg.",
     strengths="Amounts and dates seldom say what a text is about.",
     limits="Ratings such as “10/10” do.",
     build="textlab.preprocess.noise:NumberRemover",

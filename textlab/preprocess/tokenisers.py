@@ -6,6 +6,7 @@ import polars as pl
 
 from textlab.core import Tokens
 from textlab.preprocess import chinese, korean
+from textlab.preprocess.boundaries import whole_chinese_words, whole_korean_words
 from textlab.preprocess.dictionary import CLOSE, MARKED_TERM, OPEN, mark_terms, without_marks
 from textlab.preprocess.extracting import extract_within_chunks
 from textlab.preprocess.patterns import check_pattern
@@ -32,7 +33,9 @@ class Tokeniser:
     korean_parts: tuple[str, ...]
 
     def transform(self, texts: pl.Series) -> Tokens:
-        texts = mark_terms(texts, self.dictionary)
+        if self.dictionary:
+            texts = whole_chinese_words(mark_terms(texts, self.dictionary), self.dictionary)
+            texts = whole_korean_words(texts, analyse=self.by in ("auto", "korean"))
         tokens = self._extract(change_beyond_ascii(texts, self._segment))
         return tokens.replace_words(without_marks(tokens.vocabulary)) if self.dictionary else tokens
 

@@ -10,7 +10,7 @@ import streamlit as st
 from textlab.core import Corpus, Floats, Ints, Matrix, Recipe, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.literal import for_html, shortened
+from textlab.core.literal import counted, for_html, shortened
 from textlab.figures.colouring import Colouring
 from textlab.figures.theme import MUTED
 from textlab.jobs.task import Supply
@@ -57,8 +57,7 @@ def inspector(shown: Shown, preparation: Steps, next_step: Callable[[], None] | 
     st.text_input("Place a text", key=TYPED_KEY, on_change=selecting.choose, args=(None,), **options)
     if selection is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            count = len(selection.positions)
-            messages.heading(f"{count:,} document{'s' * (count != 1)}")
+            messages.heading(counted(len(selection.positions), "document"))
             st.button("Clear", type="tertiary", icon=":material/close:", on_click=selecting.choose, args=(None,))
         if selection.clicked:
             return _document(shown, colouring, int(selection.positions[0]))

@@ -13,6 +13,8 @@ from textlab.core.digest import digest
 from textlab.core.fitting import check_has_tokens
 from textlab.core.literal import counted
 from textlab.figures.terms import perplexity_plot, term_bars
+from textlab.preprocess.methods import PUNCTUATION, STOP_WORDS
+from textlab.preprocess.preparation import is_on
 from textlab.terms.counts import highest
 from textlab.terms.language_model import HIGHEST_ORDER, MARKS, START, UNKNOWN, LanguageModel, Smoothing
 from textlab.terms.perplexity import modelled_documents, perplexities
@@ -50,7 +52,7 @@ def language_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     with card:
         part = controls.choice("Show", "terms.lm.part", PARTS, widget=st.radio)
         order, smoothing = _model_form(part)
-        messages.caption("The model predicts each word from those before it, so it needs stop words and punctuation.")
+        messages.caption(_what_it_reads(session.preparation()))
     preparation, seed = session.preparation(), session.seed()
     if (tokens := matrices.tokens(corpus, preparation)) is None:
         return None
@@ -69,6 +71,14 @@ def language_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
         chosen = draw(_Speaker(corpus, preparation, model, order, smoothing))
     layout.recipe_line(Recipe(preparation))
     return chosen
+
+
+def _what_it_reads(preparation: Steps) -> str:
+    names = {STOP_WORDS: "stop words", PUNCTUATION: "punctuation"}
+    missing = " and ".join(name for method, name in names.items() if is_on(preparation, method))
+    if not missing:
+        return "The model predicts each word from those before it, so it reads stop words and punctuation too."
+    return f"The model reads the text without {missing}, as set on the Preprocess page, so it writes none either."
 
 
 def _model_form(part: str) -> tuple[int, Smoothing]:

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus, InputError, Recipe
 from textlab.core.literal import shortened
+from textlab.preprocess.preparation import verbatim
 from textlab.terms.counts import document_frequencies, highest
 from textlab.terms.search import query_terms, search, typed_words
 from textlab.ui import controls, documents, layout, matrices, messages, session
@@ -19,7 +20,10 @@ RANKINGS = {
         "Cosine similarity",
         "The cosine of the query's and the document's TF-IDF: 1 for the same terms, 0 for none.",
     ),
-    "exact": ("Exact phrase", "Every place where these words stand in this order, stop words included."),
+    "exact": (
+        "Exact phrase",
+        "Every place where these words stand in this order. Steps that drop or rewrite words do not apply.",
+    ),
 }
 _TERMS_NAMED = 12
 
@@ -53,11 +57,11 @@ def search_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
 
 
 def _exact(corpus: Corpus, query: str) -> Chosen | None:
-    preparation = session.preparation()
+    preparation = verbatim(session.preparation())
     layout.recipe_line(Recipe(preparation))
     if not query or (tokens := matrices.tokens(corpus, preparation)) is None:
         return None
-    # A term copied from a chart is prepared already, and a stem or a Korean verb would not survive it twice.
+    # A term copied from a chart is prepared already, and a Korean verb would not survive it twice.
     if all(word in tokens.vocabulary for word in query.split()):
         return word_term(corpus, preparation, " ".join(query.split()))
     if not (words := on_texts(typed_words, pl.Series([query]), preparation)):

@@ -65,7 +65,7 @@ class Subject:
 
 
 def subject_form(corpus: Corpus, card: DeltaGenerator, hiding: bool = True) -> Subject | None:
-    """Draws the term controls in `card`. Without `hiding`, punctuation goes and stop words stay, with no switch."""
+    """Draws the term controls in `card`. Without `hiding`, there is no switch, and punctuation goes."""
     with card:
         counter = _counter_form(corpus)
         by_words = counter.method == NGRAMS

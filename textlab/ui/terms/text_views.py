@@ -9,6 +9,8 @@ from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.literal import counted
 from textlab.figures.terms import term_bars, zipf_plot
+from textlab.preprocess.methods import PUNCTUATION, STOP_WORDS
+from textlab.preprocess.preparation import is_on, without
 from textlab.terms.collocations import collocations
 from textlab.terms.frequencies import top_rows, zipf
 from textlab.ui import controls, forms, layout, matrices, messages, session
@@ -34,7 +36,8 @@ def collocations_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
         usual = 2 if corpus.characters < 100_000 else 5
         least = controls.remembered(st.number_input, "Least count", "terms.pairs.least", usual, **options)
         shown = forms.exploring_preparation()
-    preparation = session.preparation()
+    # Words on either side of one that is left out are no neighbours.
+    preparation = without(without(session.preparation(), STOP_WORDS), PUNCTUATION)
     if (tokens := matrices.tokens(corpus, preparation)) is None or (kept := matrices.tokens(corpus, shown)) is None:
         return None
 
@@ -80,6 +83,11 @@ def zipf_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     terms = law.points["term"].to_list()
     row = clicked_row(zipf_plot(law), "zipf", "Each term's count against its rank, on logarithmic axes", terms)
     spread = f" {len(terms):,} terms are drawn, spread along the axis." * (len(terms) < len(subject.terms.names))
-    messages.caption(f"The law is about all words, so the Explore pages' stop-word switch does not apply here.{spread}")
+    scope = "The law is about all words, so the Explore pages' stop-word switch does not apply here."
+    if is_on(subject.steps, STOP_WORDS):
+        scope = (
+            "Stop words are left out, as set on the Preprocess page. The law is about all words, so it fits less well."
+        )
+    messages.caption(scope + spread)
     subject.describe()
     return subject.chosen(terms[row])
