@@ -106,3 +106,55 @@ def test_archive_members_are_never_written_out(tmp_path, monkeypatch, read):
 def test_a_zipped_table_is_a_table(read, pairs):
     content = zipped({"data.csv": "text,label\nSo good,a\n", "README.md": "About", "__MACOSX/._data.csv": b"\0"})
     assert pairs(read(content, "a.zip")) == [("So good", "a")]
+
+
+LIST = "".join(f"This is message number {n}\n" for n in range(60))
+WITH_IDS = "id,text\n" + "".join(f"{n},This is message number {n}\n" for n in range(60))
+
+
+@pytest.mark.parametrize("name", ["{0}/{1}.txt", "{1}/{0}.txt", "{0}_{1}.txt", "{1}-{0}.txt", "{0}.{1}"])
+def test_names_give_both_split_and_class(name):
+    parts = [(split, label) for split in ("train", "test") for label in ("pos", "neg")]
+    corpus = read_corpus(files({name.format(*part): LIST for part in parts}))
+    assert corpus.table.select("split", "label").rows() == [part for part in parts for _ in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "rows"),
+    [("{}.txt", LIST + "\nOne more", 61), ("{}.csv", WITH_IDS, 60), ("{}/x.csv", WITH_IDS, 60)],
+    ids=["an empty line", "ids", "ids in folders"],
+)
+def test_a_file_per_class(name, content, rows):
+    labels = read_corpus(files({name.format(label): content for label in ("pos", "neg")})).labels
+    assert labels.names().to_list() == ["pos"] * rows + ["neg"] * rows
+
+
+def test_long_files_in_a_folder_per_class_are_documents():
+    corpus = read_corpus(files({f"{label}/{n}.txt": LIST for label in "ab" for n in range(2)}))
+    assert corpus.labels.names().to_list() == ["a", "a", "b", "b"]
+    assert "Each file is one document" in corpus.notices[0]
+
+
+def test_one_json_file_a_document():
+    record = '{{"title": "Day{0}", "text": "This is message {0}"}}'
+    names = ["pos/one.json", "pos/two.json", "neg/three.json"]
+    corpus = read_corpus(files({name: record.format(n) for n, name in enumerate(names)}))
+    assert corpus.labels.names().to_list() == ["pos", "pos", "neg"]
+
+
+def test_a_list_of_classes_beside_the_splits_is_skipped():
+    rows = "".join(f"This is message number {n}\t{n % 2}\n" for n in range(12))
+    corpus = read_corpus(files({"train.txt": rows, "test.txt": rows, "class.txt": "good\nbad"}))
+    assert (len(corpus), corpus.labels.classes) == (24, ("0", "1"))
+    assert "class.txt" in corpus.notices[0]
+
+
+def test_a_sample_submission_is_skipped(pairs):
+    contents = {
+        "sample_submission.csv": "id,target\n" + "".join(f"{n},0\n" for n in range(99)),
+        "train.csv": "id,text,target\n1,So good,1\n2,So bad,0\n",
+        "test.csv": "id,text\n3,Quite fine\n",
+    }
+    corpus = read_corpus(files(contents))
+    assert pairs(corpus) == [("So good", "1"), ("So bad", "0"), ("Quite fine", None)]
+    assert "sample_submission.csv" in corpus.notices[0]

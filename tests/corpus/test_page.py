@@ -89,3 +89,16 @@ def test_a_subset_is_applied_and_undone(app, sample):
 def test_one_unlabelled_document(view, app):
     upload(app.open("corpus", settings={"corpus.view": view}), "a.txt", b"Hi")
     assert "1 document" in app.html and not app.problems
+
+
+def test_reading_again_keeps_the_choices_whose_columns_remain(app):
+    upload(app.open("corpus"), "tickets.csv", TICKETS)
+    box(app, "Text column").set_value(["subject"])
+    box(app.run(), "Label column").set_value("desk")
+    box(app.run(), "Language").set_value("de")
+    box(restart(app.run()), "Encoding").set_value("cp1252")
+    corpus = app.click("Read again").workspace.corpus
+    assert (corpus.text_columns, corpus.label_column, corpus.language) == (("subject",), "desk", "de")
+    box(app, "Header row").set_value(False)
+    corpus = app.click("Read again").workspace.corpus
+    assert (corpus.text_columns, corpus.language, app.problems) == (("column 2",), "de", [])

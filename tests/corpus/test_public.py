@@ -67,9 +67,13 @@ def server(tmp_path, monkeypatch):
         server.shutdown()
 
 
+def find_public(corpus_id):
+    return next(each for each in public.PUBLIC_CORPORA if each.id == corpus_id)
+
+
 @pytest.mark.parametrize("corpus_id", PUBLISHED)
 def test_a_public_corpus_is_downloaded_once_and_credited(corpus_id, server, pairs):
-    listed = public.find_public(corpus_id)
+    listed = find_public(corpus_id)
     contents = zip(listed.remotes, PUBLISHED[corpus_id], strict=True)
     local = replace(listed, remotes=tuple(server.offer(remote.name, content) for remote, content in contents))
     assert not local.is_downloaded and not server.requests
@@ -82,7 +86,7 @@ def test_a_public_corpus_is_downloaded_once_and_credited(corpus_id, server, pair
 
 def test_20_newsgroups_with_and_without_headers(server, monkeypatch, pairs):
     def load(corpus_id):
-        return public.fetch_public(public.find_public(corpus_id))[1].corpus
+        return public.fetch_public(find_public(corpus_id))[1].corpus
 
     post = b"Subject: Orbit\n\n> an old line\nIt flies."
     content = io.BytesIO()
@@ -101,7 +105,7 @@ def test_20_newsgroups_with_and_without_headers(server, monkeypatch, pairs):
     whole = load("20ng")
     assert pairs(whole) == [(post.decode(), "sci.space")] * 2
     assert whole.column("split").to_list() == ["train", "test"]
-    assert public.find_public("20ng-stripped").is_downloaded
+    assert find_public("20ng-stripped").is_downloaded
     assert load("20ng-stripped").texts.to_list() == ["It flies."] * 2
 
 

@@ -9,11 +9,13 @@ import polars as pl
 from textlab.core.corpus import Corpus
 from textlab.core.errors import InputError, unknown_choice
 from textlab.core.labels import Labels
+from textlab.core.literal import counted
 from textlab.corpus import column_names, limits
 from textlab.corpus.columns import find_column, guess_label, guess_text
+from textlab.corpus.delimited import check_shifted_labels
 from textlab.corpus.inputs import GUESS, ReadOptions
 from textlab.corpus.languages import LANGUAGES, main_language
-from textlab.corpus.table import Table, counted, listed, quoted
+from textlab.corpus.table import Table, listed, quoted
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
 
@@ -26,6 +28,8 @@ def assemble(name: str, table: Table, options: ReadOptions, credit: str = "") ->
     text_columns, label_column = _roles(table, options)
     texts = _joined(frame, text_columns)
     labels, notices = _labels(frame[label_column]) if label_column else (Labels.blank(len(frame)), [])
+    if label_column and table.found.separator:
+        notices += check_shifted_labels(frame, label_column, table.found.separator)
     empty = np.flatnonzero(~texts.str.contains(r"\S").to_numpy()) + 1
     if len(empty) == len(frame):
         raise InputError(f"The column “{text_columns[0]}” is empty in every row; choose another text column.")

@@ -17,6 +17,7 @@ LABEL = (
     *("레이블", "라벨", "분류", "카테고리", "범주", "감성", "유형", "평점"),
     *("标签", "標籤", "类别", "類別", "分类", "分類", "情感", "类型", "评分"),
 )
+SURELY_LABEL = ("label", "class", "category", "레이블", "라벨", "카테고리", "标签", "標籤", "类别", "類別")
 SPLIT = ("split", "set", "fold", "partition", "subset")
 BOOKKEEPING = (
     *("id", "uuid", "no", "nr", "number", "index", "row", "date", "time", "timestamp", "created", "updated"),

@@ -32,6 +32,10 @@ def guess_text(frame: pl.DataFrame, label: str | None) -> str:
     return max(candidates, key=_text_score).name
 
 
+def holds_text(frame: pl.DataFrame) -> bool:
+    return any(_could_be_text(profile(column), alone=False) for column in frame)
+
+
 def _could_be_text(column: Profile, alone: bool) -> bool:
     if names.is_exactly(column.name, names.TEXT[:1]):
         return True
@@ -49,7 +53,11 @@ def _text_score(column: Profile) -> tuple[bool, float]:
 def guess_label(frame: pl.DataFrame, text_columns: tuple[str, ...]) -> str | None:
     """A column with a telling name or, failing that, the last one of a few repeated values."""
     profiles = [profile(column) for column in frame if column.name not in text_columns]
-    usable = [column for column in profiles if column.cells and not column.split and not column.dates]
+    usable = [
+        column
+        for column in profiles
+        if column.cells and (names.is_exactly(column.name, names.SURELY_LABEL) or not (column.split or column.dates))
+    ]
     named = [
         (rank, column.name)
         for column in usable

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from functools import partial
 
 import chardet
@@ -23,7 +24,12 @@ ENCODINGS = {
 
 # With DOS and mainframe code pages among the candidates, short Western texts are misread more often.
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
-_detect = partial(chardet.detect, encoding_era=_ERAS, compat_names=False, prefer_superset=False)
+_detect = partial(chardet.detect, encoding_era=_ERAS, compat_names=False)
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
+# A damaged byte among those that chardet sees rules out the right encoding. One after them is refused by its line.
+_EVIDENCE_BYTES = 8_000
+# Below this, no encoding makes language of the bytes. A few words score as low in the right one.
+_LEAST_CONFIDENCE, _FEW_WORDS_BYTES = 0.03, 400
 
 
 def encoding_title(encoding: str) -> str:
@@ -32,13 +38,25 @@ def encoding_title(encoding: str) -> str:
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was read in."""
-    encoding = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
-        raise InputError("it holds binary data, not text; save it as CSV, Excel or plain text")
+    encoding = encoding or _encoding_of(content)
     try:
         return content.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
     except LookupError:
         raise InputError(f"there is no encoding “{encoding}”; try one of: {', '.join(ENCODINGS)}") from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line:,} is not valid {encoding}; choose another encoding") from None
+        raise InputError(f"line {line:,} is not valid {encoding}; correct it, or choose another encoding") from None
+
+
+def _encoding_of(content: bytes) -> str:
+    first = None if content.isascii() else _BEYOND_ASCII.search(content)
+    window = (first.start() if first else len(content)) + _EVIDENCE_BYTES
+    found = _detect(content, max_bytes=window, prefer_superset=bool(first))
+    if found["encoding"] is None:
+        raise InputError("it holds binary data, not text; save it as CSV, Excel or plain text")
+    if found["confidence"] < _LEAST_CONFIDENCE and len(content) > _FEW_WORDS_BYTES:
+        raise InputError(
+            "no encoding fits it well, perhaps because a character is damaged; "
+            "choose the encoding, most likely UTF-8, and any damaged line will be named"
+        )
+    return found["encoding"]

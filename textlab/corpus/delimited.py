@@ -1,173 +1,54 @@
 """CSV and its relatives."""
 
-import csv
-import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
-from typing import Any
 
 import polars as pl
 
 from textlab.core.errors import InputError
-from textlab.corpus import column_names as names
-from textlab.corpus import limits
-from textlab.corpus.grid import TOP_ROWS, grid_of, table_of
+from textlab.corpus import column_names
+from textlab.corpus.grid import table_of
 from textlab.corpus.inputs import SEPARATORS
-from textlab.corpus.lines import split_lines
-from textlab.corpus.table import Found, Table, quoted
-
-_NO_SEPARATOR = "\uffff"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_SAMPLE_ROWS = 200
-_WIDEST_REGULAR = 60
-_LITERAL = {"quoting": csv.QUOTE_NONE}
-
-# The setting is process-wide. The limit on a document is checked later, where its row can be named.
-csv.field_size_limit(2**31 - 1)
+from textlab.corpus.quoting import NO_SEPARATOR, first_rows, is_padded, parse
+from textlab.corpus.separators import EXCEL_HINT
+from textlab.corpus.table import Found, Table, listed, quoted
 
 
 def read_delimited(text: str, separator: str | None, header: bool | None) -> Table:
     """`separator` is None for a single column."""
-    if hint := _EXCEL_HINT.match(text):
+    if hint := EXCEL_HINT.match(text):
         text = text[hint.end() :]
-    grid = _parse(text, separator or _NO_SEPARATOR)
+    sample = first_rows(text, separator) if separator else []
+    if header is not False and _has_row_names(sample, in_quotes=text.startswith('"')):
+        text, header = f"row{separator}{text.lstrip()}", True
+        sample[0].insert(0, "row")
+    grid = parse(text, separator or NO_SEPARATOR)
     table = table_of(grid, Found("Delimited text", "table", separator=separator), header)
     if separator:
-        _refuse_overflow(grid, table.found, text, separator)
-        if separator != "\t" and table.found.header and _padded(text, separator):
+        _refuse_overflow(grid, table.found, sample, separator)
+        if separator != "\t" and table.found.header and is_padded(text, separator):
             return replace(table, frame=table.frame.select(pl.all().str.strip_chars(" ")))
     return table
 
 
-def guess_separator(text: str, expected: bool) -> str | None:
-    """What divides the rows evenly, if anything does. A file not `expected` to be a table must be clearer about it."""
-    if hint := _EXCEL_HINT.match(text):
-        return hint[1]
-    scores = {separator: _evenness(_sample(text, separator), separator, expected) for separator in SEPARATORS}
-    best = max(scores, key=lambda separator: scores[separator])
-    return best if scores[best] else None
-
-
-def _evenness(rows: list[list[str]], separator: str, expected: bool) -> float:
-    """0 if the separator makes no table of these rows; more, the better the table."""
-    for row in rows[:TOP_ROWS]:
-        if len(row) > 1 and sum(map(names.is_known, row)) > 1 and any(map(names.names_a_role, row)):
-            return 3 + len(row) / 1000
-    if not rows:
-        return 1  # Nothing but separators: an empty table.
-    if len(rows[0]) == 1 and names.is_exactly(rows[0][0], names.TEXT[:1]):
-        return 0
-    rows = rows[next((place for place, row in enumerate(rows[:5]) if len(row) > 1 and place < len(rows) / 2), 0) :]
-    width, even = Counter(len(row) for row in rows).most_common(1)[0]
-    table = [row for row in rows if len(row) == width]
-    if width == 1 or even < (0.6 if expected or separator == "\t" else 0.9) * len(rows):
-        return 0
-    repeats = any(0 < len({cell.strip() for cell in cells} - {""}) <= 0.7 * even for cells in zip(*table, strict=True))
-    if separator == "\t":
-        return 2 + even / len(rows) if expected or any(row[0].strip() for row in table) else 0
-    spaced = sum(row[-1].startswith(" ") for row in table) > even / 2
-    if spaced and separator != "|":  # As in prose, unless a column is plainly one of labels.
-        return even / len(rows) / 2 if repeats and even == len(rows) else 0
-    return even / len(rows) + repeats if expected or repeats or (even > 4 and table[0][0].isascii()) else 0
-
-
-def _sample(text: str, separator: str) -> list[list[str]]:
-    def first_rows(**dialect: Any) -> list[list[str]]:
-        rows = csv.reader(_lines(text), delimiter=separator, **dialect)
-        return list(islice((row for row in rows if "".join(row).strip()), _SAMPLE_ROWS))
-
-    for dialect in _dialects(text, separator):
-        try:
-            return first_rows(**dialect)
-        except csv.Error:
-            continue
-    return first_rows(**_LITERAL)
-
-
-def _lines(text: str) -> Iterator[str]:
-    return chain.from_iterable(split_lines(text))
-
-
-def _dialects(text: str, separator: str) -> Iterator[dict[str, Any]]:
-    """Ways of quoting, the standard one first."""
-    padded = {"strict": True, "skipinitialspace": _padded(text, separator)}
-    yield padded
-    if '\\"' in text:
-        yield {**padded, "escapechar": "\\"}
-
-
-def _padded(text: str, separator: str) -> bool:
-    """Whether the file is typed as "text, label", with a space after each separator."""
-    first = next(_lines(text.lstrip()[:10_000]), "").split(separator)
-    return len(first) > 1 and all(cell.startswith(" ") for cell in first[1:]) and any(map(names.is_known, first))
-
-
-def _parse_regular(text: str, separator: str) -> pl.DataFrame | None:
-    """Polars is several times as fast as the csv module, but can be trusted only with RFC 4180 to the letter."""
-    if separator not in SEPARATORS or _padded(text, separator) or text.count("\n") > 2 * limits.ROWS:
-        return None
-    width = len(next(iter(_sample(text, separator)), []))
-    if not 1 < width <= _WIDEST_REGULAR:
-        return None
-    cell = f'(?:"(?:[^"]|"")*"|[^"\r\n{separator}]*)'
-    row = f"{cell}(?:[{separator}]{cell}){{{width - 1}}}"
-    if not pl.Series([text]).str.contains(rf"\A(?:{row}\r?\n)*(?:{row})?\z").item():
-        return None
-    schema = dict.fromkeys(map(str, range(width)), pl.String)
-    return pl.read_csv(text.encode(), has_header=False, separator=separator, schema=schema).fill_null("")
-
-
-def _parse(text: str, separator: str) -> pl.DataFrame:
-    grid = _parse_regular(text, separator)
-    if grid is not None and not _swallowed_rows(grid, text, separator):
-        return grid
-    for dialect in _dialects(text, separator):
-        try:
-            grid = grid_of(csv.reader(_lines(text), delimiter=separator, **dialect))
-        except csv.Error:
-            continue
-        if not _swallowed_rows(grid, text, separator):
-            return grid
-    return grid_of(_rows_with_stray_quotes(text, separator))
-
-
-def _swallowed_rows(grid: pl.DataFrame, text: str, separator: str) -> bool:
-    """Tab-separated files are often unquoted. Two stray quotes would then make one cell of the rows between them."""
-    if separator != "\t" or not any(column.str.contains(r"\n[^\n]*\t[^\n]*\n").any() for column in grid):
+def _has_row_names(sample: list[list[str]], in_quotes: bool) -> bool:
+    """R numbers its rows, and gives the numbers no cell in the header."""
+    if len(sample) < 2 or any(len(row) != len(sample[0]) + 1 for row in sample[1:]):
         return False
-    return all(line.count("\t") == grid.width - 1 for line in _lines(text) if line.strip())
+    header, *rows = sample
+    starts = [row[0] for row in rows]
+    numbered = starts == [str(number) for number in range(1, len(rows) + 1)]
+    numbered |= in_quotes and len(set(filter(str.isdigit, starts))) == len(rows)  # Those of a subset or a sample.
+    # Under "id,text", the numbers are the ids unless a second column of them follows.
+    names_them = column_names.rank(header[0], column_names.BOOKKEEPING) is not None and not rows[0][1][-1:].isdigit()
+    in_prose = all(row[-1][:1] in ("", " ") for row in rows)
+    is_title = len(header) == 1 and not (header[0] == "x" or column_names.is_known(header[0]))
+    return numbered and not (in_prose or is_title or names_them)
 
 
-def _rows_with_stray_quotes(text: str, separator: str) -> Iterator[list[str]]:
-    """Rows of a file whose quotes do not pair up. A line with a stray quote is taken as it stands."""
-    lines = list(_lines(text))
-    literal = [line.rstrip("\r\n").split(separator) for line in lines]
-    widths = Counter(len(cells) for cells, line in zip(literal, lines, strict=True) if line.strip())
-    width = widths.most_common(1)[0][0]
-    if len(widths) == 1 and separator in ("\t", _NO_SEPARATOR):
-        yield from literal
-        return
-    place = 0
-    while place < len(lines):
-        reader = csv.reader(map(lines.__getitem__, range(place, len(lines))), delimiter=separator, strict=True)
-        try:
-            yield next(reader)
-            place += reader.line_num
-        except csv.Error:
-            if len(literal[place]) != width:
-                raise InputError(
-                    f"line {place + 1:,} has a quotation mark that is never closed ({quoted(lines[place])}); "
-                    "close it, or save the file again from a spreadsheet"
-                ) from None
-            yield literal[place]
-            place += 1
-
-
-def _refuse_overflow(grid: pl.DataFrame, found: Found, text: str, separator: str) -> None:
+def _refuse_overflow(grid: pl.DataFrame, found: Found, sample: list[list[str]], separator: str) -> None:
     """A separator inside an unquoted text shifts the cells after it, and so would give a wrong label."""
-    widths = [len(row) for row in _sample(text, separator)[found.title_rows :]]
+    widths = [len(row) for row in sample[found.title_rows :]]
     width = widths[0] if found.header else Counter(widths).most_common(1)[0][0]
     if grid.width <= width:
         return
@@ -175,7 +56,34 @@ def _refuse_overflow(grid: pl.DataFrame, found: Found, text: str, separator: str
     rows = grid.filter(filled)[found.title_rows + bool(found.header) :]
     for place in rows[:, width:].select(filled).to_series().arg_true().head(1):
         start = quoted(separator.join(rows.row(place)).rstrip(separator))
-        raise InputError(
-            f"row {place + 1:,} has more cells than the table has columns ({start}); "
-            f"put quotation marks around a text that holds a {SEPARATORS.get(separator, 'separator').lower()}"
-        )
+        raise InputError(f"row {place + 1:,} has more cells than the table has columns ({start}); {_advice(separator)}")
+
+
+def check_shifted_labels(frame: pl.DataFrame, label: str, separator: str) -> list[str]:
+    """Where the last cells may be left off, a shifted row fits: its class is unique, and a usual one lies beyond it."""
+    later = frame[:, frame.columns.index(label) + 1 :]
+    if not later.width:
+        return []
+    counts = frame[label].rename("class").value_counts().filter(pl.col("class") != "")
+    unique = counts.filter(pl.col("count") == 1)["class"]
+    if unique.is_empty():
+        return []
+    usual, odd = counts.filter(pl.col("count") > 1)["class"].implode(), frame[label].is_in(unique.implode())
+    for column in later:
+        holds_class = column.is_in(usual)
+        if not holds_class.any() or not odd.filter(holds_class).all():
+            continue
+        places = holds_class.arg_true().to_list()
+        for place in places:
+            if frame[label][place].startswith(" "):
+                raise InputError(
+                    f"Row {place + 1:,} has its label in the column “{column.name}” "
+                    f"({quoted(separator.join(frame.row(place)))}); {_advice(separator)}."
+                )
+        rows = listed([f"row {place + 1:,} ({quoted(separator.join(frame.row(place)))})" for place in places[:4]], 3)
+        return [f"The label may have slipped into the column “{column.name}” in {rows}; if so, {_advice(separator)}."]
+    return []
+
+
+def _advice(separator: str) -> str:
+    return f"put quotation marks around a text that holds a {SEPARATORS.get(separator, 'separator').lower()}"

@@ -9,7 +9,6 @@ from textlab.corpus import limits
 from textlab.corpus.decoding import decode
 from textlab.corpus.inputs import InputFile
 
-PLAIN = (".txt", ".text", ".md", ".markdown", ".rst", ".eml")
 FORMATTED = (".html", ".htm", ".xhtml", ".docx", ".pdf")
 
 _BLOCKS = "p,div,br,li,tr,td,th,h1,h2,h3,h4,h5,h6,title,blockquote,pre,section,article,header,footer,dt,dd"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import TypeVar
 
 import polars as pl
@@ -10,16 +9,18 @@ import polars as pl
 from textlab.core.errors import InputError
 from textlab.core.progress import report
 from textlab.corpus import column_names, document_files, formats, limits
-from textlab.corpus.columns import guess_text
 from textlab.corpus.decoding import decode
-from textlab.corpus.delimited import guess_separator
-from textlab.corpus.inputs import InputFile, ReadOptions, SkippedFile
+from textlab.corpus.file_names import below_common_folder, split_in
+from textlab.corpus.inputs import LAYOUTS, InputFile, ReadOptions, SkippedFile
 from textlab.corpus.lines import is_fasttext
+from textlab.corpus.separators import guess_separator
+from textlab.corpus.stacking import stack
 from textlab.corpus.table import Found, Table
 
 T = TypeVar("T")
 
 _ABOUT = ("readme", "license", "licence", "citation")
+_WORD_LISTS = (*column_names.LABEL, "vocab", "vocabulary", "stopwords")
 _MOST_LISTS = 30
 _LINES_IN_A_LIST = 50
 
@@ -38,6 +39,9 @@ def read_files(files: Sequence[InputFile], options: ReadOptions) -> Table:
         table = _stacked(tables, options, skipped)
     else:
         skipped += [SkippedFile(file.name, "it is a table among documents") for file in tables]
+        if options.layout != "files" and (beside := _beside_splits(others)):
+            skipped += [SkippedFile(file.name, "it is no part of the train and test files") for file in beside]
+            others = [file for file in others if file not in beside]
         in_rows = options.layout != "files" if options.layout else _are_lists(others, options)
         table = _stacked(others, options, skipped) if in_rows else _documents(others, options, skipped)
     return replace(table, skipped=tuple(skipped))
@@ -66,6 +70,15 @@ def nothing_readable(skipped: Sequence[SkippedFile]) -> InputError:
     return InputError(f"“{skipped[-1].name}” cannot be read: {skipped[-1].reason}.")
 
 
+def _beside_splits(files: Sequence[InputFile]) -> list[InputFile]:
+    """The lists of classes or words, such as class.txt, that come with train.txt and test.txt."""
+    if len(files) > _MOST_LISTS:
+        return []
+    rest = [file for file in files if not split_in(file.path.stem)]
+    only_lists = all(column_names.is_exactly(file.path.stem, _WORD_LISTS) for file in rest)
+    return rest if only_lists and len(rest) < len(files) else []
+
+
 def _are_lists(files: Sequence[InputFile], options: ReadOptions) -> bool:
     """Whether a few text files each hold many documents, as train.txt or positive.txt do."""
     if len(files) > _MOST_LISTS or any(file.suffix in (*document_files.FORMATTED, ".md") for file in files):
@@ -74,12 +87,20 @@ def _are_lists(files: Sequence[InputFile], options: ReadOptions) -> bool:
         texts = [decode(file.content, options.encoding)[0].strip() for file in files]
     except InputError:
         return False
-    if len(files) == 1 or all(_split_in(file.path.stem) for file in files) or all(map(is_fasttext, texts)):
+    if len(files) == 1 or all(split_in(file.path.stem) for file in files) or all(map(is_fasttext, texts)):
         return True
     if all(text.count("\n") > 2 and guess_separator(text, expected=False) == "\t" for text in texts):
         return True
-    unbroken = all(text.count("\n") >= _LINES_IN_A_LIST and "\n\n" not in text.replace("\r", "") for text in texts)
-    return unbroken and len({file.path.parent for file in files}) == 1
+    # A folder per class with several files in each holds documents, however long they are.
+    folders = [file.path.parent for file in files]
+    by_name = len({file.path.name for file in files}) < len(files) and all(split_in(each.name) for each in folders)
+    return all(map(_is_long_list, texts)) and (by_name or len(set(folders)) in (1, len(files)))
+
+
+def _is_long_list(text: str) -> bool:
+    """Prose has an empty line every few lines; a list has one now and then."""
+    lines = text.count("\n")
+    return lines >= _LINES_IN_A_LIST and text.replace("\r", "").count("\n\n") <= lines / _LINES_IN_A_LIST
 
 
 def _documents(files: Sequence[InputFile], options: ReadOptions, skipped: list[SkippedFile]) -> Table:
@@ -89,10 +110,10 @@ def _documents(files: Sequence[InputFile], options: ReadOptions, skipped: list[S
         return document_files.document_text(file, options.encoding)
 
     read_files, texts = zip(*_each(files, read, skipped), strict=True)
-    paths = _below_common_folder([file.path for file in read_files])
-    splits = [next(filter(None, map(_split_in, path.parts[:-1])), "") for path in paths]
+    paths = below_common_folder([file.path for file in read_files])
+    splits = [next(filter(None, map(split_in, path.parts[:-1])), "") for path in paths]
     has_splits = all(splits)
-    folders = [[part for part in path.parts[:-1] if not (has_splits and _split_in(part))] for path in paths]
+    folders = [[part for part in path.parts[:-1] if not (has_splits and split_in(part))] for path in paths]
     columns = {
         "text": list(texts),
         "label": [parts[0] if parts else "" for parts in folders],
@@ -100,66 +121,16 @@ def _documents(files: Sequence[InputFile], options: ReadOptions, skipped: list[S
         "file": [str(path) for path in paths],
     }
     frame = pl.DataFrame({name: values for name, values in columns.items() if name == "text" or any(values)})
-    return Table(frame, Found("Documents", "files"), roles_known=True)
+    plain = not any(file.suffix in document_files.FORMATTED for file in read_files)
+    may_be_lists = plain and len(texts) <= _MOST_LISTS and all(text.count("\n") >= 10 for text in texts)
+    notice = f"Each file is one document. If each line is one, choose the layout “{LAYOUTS['lines']}”."
+    notices = (notice,) if may_be_lists and not options.layout else ()
+    return Table(frame, Found("Documents", "files"), notices, roles_known=True)
 
 
 def _stacked(files: Sequence[InputFile], options: ReadOptions, skipped: list[SkippedFile]) -> Table:
-    read_files, tables = zip(*_each(files, lambda file: formats.read_file(file, options), skipped), strict=True)
+    tables = _each(files, lambda file: formats.read_file(file, options), skipped)
     with_content = {file.name for file in files if file.content.strip()}
     if failed := [file for file in skipped if file.name in with_content]:
         raise nothing_readable(failed)  # Going on without a whole table would lose too much.
-    if len(tables) == 1:
-        return tables[0]
-    limits.check_rows(sum(len(table.frame) for table in tables))
-    spellings: dict[str, str] = {}
-    frames = [
-        table.frame.rename({name: spellings.setdefault(column_names.key(name), name) for name in table.frame.columns})
-        for table in tables
-    ]
-    paths = _below_common_folder([file.path for file in read_files])
-    if not options.text_columns:
-        text = guess_text(max(frames, key=len), None)
-        for path, frame in zip(paths, frames, strict=True):
-            if text not in frame.columns:
-                raise InputError(f"“{path}” has no column “{text}”, as the other files do; give them the same header.")
-    added = _columns_from_names(paths, unlabelled=len(spellings) == 1, has_split="split" in spellings)
-    names = column_names.distinct([*spellings.values(), *added])[len(spellings) :]
-    frames = [
-        frame.with_columns(
-            pl.lit(values[place]).alias(name) for name, values in zip(names, added.values(), strict=True)
-        )
-        for place, frame in enumerate(frames)
-    ]
-    notices = [f"{path}: {notice}" for path, table in zip(paths, tables, strict=True) for notice in table.notices]
-    if "label" in added:
-        notices.append("The files' names serve as labels.")
-    frame = pl.concat(frames, how="diagonal", rechunk=True).fill_null("")
-    return Table(frame, tables[0].found, tuple(notices), roles_known=all(table.roles_known for table in tables))
-
-
-def _columns_from_names(paths: list[PurePosixPath], unlabelled: bool, has_split: bool) -> dict[str, list[str]]:
-    """What the names of stacked files say: their split, or else their class."""
-    splits = [_split_in(str(path)) for path in paths]
-    columns = {}
-    if all(splits) and not has_split:
-        columns["split"] = splits
-    elif unlabelled:
-        same_stem = len({path.stem for path in paths}) == 1
-        labels = [
-            path.parts[0] if len(path.parts) > 1 else path.suffix[1:] if same_stem else path.stem for path in paths
-        ]
-        if len({label.rstrip("0123456789") for label in labels}) > 1:  # part1 and part2 are no classes.
-            columns["label"] = labels
-    return {**columns, "file": [str(path) for path in paths]}
-
-
-def _split_in(name: str) -> str:
-    """The split that a name such as "20news-train" speaks of, if any."""
-    return next(filter(None, map(column_names.SPLIT_VALUES.get, column_names.words(name))), "")
-
-
-def _below_common_folder(paths: list[PurePosixPath]) -> list[PurePosixPath]:
-    depth = 0
-    while all(len(path.parts) > depth + 1 and path.parts[depth] == paths[0].parts[depth] for path in paths):
-        depth += 1
-    return [PurePosixPath(*path.parts[depth:]) for path in paths]
+    return stack(tables, options, skipped)

@@ -8,10 +8,12 @@ import polars as pl
 from textlab.core.errors import InputError
 from textlab.corpus import column_names, document_files
 from textlab.corpus.decoding import decode
-from textlab.corpus.delimited import guess_separator, read_delimited
-from textlab.corpus.inputs import InputFile, ReadOptions
+from textlab.corpus.delimited import read_delimited
+from textlab.corpus.inputs import LAYOUTS, InputFile, ReadOptions
 from textlab.corpus.lines import is_fasttext, read_fasttext, read_lines
+from textlab.corpus.markdown_tables import read_markdown_table
 from textlab.corpus.records import looks_like_json, read_json, read_parquet
+from textlab.corpus.separators import guess_separator
 from textlab.corpus.table import Found, Table
 
 DELIMITED = (".csv", ".tsv", ".tab", ".psv")
@@ -20,6 +22,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (*DELIMITED, *JSON, *WORKBOOKS, ".parquet")
 
 _CODE_FENCE = re.compile(r"\s*```\w*\r?\n")
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -38,10 +41,13 @@ def read_file(file: InputFile, options: ReadOptions) -> Table:
         return read_parquet(content)
     if file.suffix in document_files.FORMATTED:
         return _one_document(file, options, Found("Document"))
-    if options.layout == "files" or (file.suffix in (".md", ".markdown") and not options.layout):
+    if options.layout == "files":
         return _one_document(file, options, Found("Plain text", "files"))
     text, encoding = decode(content, options.encoding)
-    table = _read_text(text, file.suffix, options)
+    if file.suffix in (".md", ".markdown") and not options.layout:
+        table = read_markdown_table(text, options.header) or _one_document(file, options, Found("Plain text", "files"))
+    else:
+        table = _read_text(text, file.suffix, options)
     return replace(table, found=replace(table.found, encoding=encoding))
 
 
@@ -55,7 +61,10 @@ def _read_text(text: str, suffix: str, options: ReadOptions) -> Table:
         text = text[fence.end() :].rstrip().removesuffix("```")
     if options.layout == "lines":
         return read_lines(text)
+    if options.separator in (None, "|") and (table := read_markdown_table(text, options.header)):
+        return table
     if not options.separator and not options.layout:
+        _refuse_markup(text, suffix)
         if suffix in JSON or looks_like_json(text):
             return read_json(text, options.header)
         if is_fasttext(text):
@@ -66,3 +75,13 @@ def _read_text(text: str, suffix: str, options: ReadOptions) -> Table:
     if separator or expected or column_names.key(first_line) == "text":
         return read_delimited(text, separator, options.header)
     return read_lines(text)
+
+
+def _refuse_markup(text: str, suffix: str) -> None:
+    if suffix in WORKBOOKS and text.lstrip().startswith(("<", "MIME-Version")):
+        raise InputError("it is a web page or XML under a workbook's name; open it in a spreadsheet and save as .xlsx")
+    if suffix == ".xml" or (_MARKUP.match(text) and text.rstrip().endswith(">")):
+        raise InputError(
+            "it is XML or HTML, whose records are not read; "
+            f"export it as CSV or JSON, or choose the layout “{LAYOUTS['lines']}”"
+        )

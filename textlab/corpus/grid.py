@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 
 from textlab.core.errors import InputError
+from textlab.core.literal import counted
 from textlab.corpus import column_names as names
 from textlab.corpus import limits
 from textlab.corpus.profiles import DATE, NUMBER, profile
-from textlab.corpus.table import Found, Table, counted, quoted
+from textlab.corpus.table import Found, Table, quoted
 
 TOP_ROWS = 30
 """How far down a header is looked for."""
@@ -50,8 +51,11 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
     empty_rows = int(places[-1] - places[0] + 1 - len(places))
     grid = grid[places] if len(places) < len(grid) else grid
     start, has_header = _first_row(grid, after_gap=np.diff(places[:TOP_ROWS], prepend=places[0]) > 1)
-    has_header = has_header if header is None else header
     notices = []
+    if header is None and has_header and not any(map(names.is_known, grid.row(start))):
+        row = quoted(", ".join(filter(str.strip, grid.row(start))))
+        notices.append(f"Took {row} as the header. If it is a document, read the file with no header row.")
+    has_header = has_header if header is None else header
     if start:
         title = quoted(" ".join(grid.row(0)))
         notices.append(f"Left out {counted(start, 'row')} above the table: {title}.")

@@ -7,9 +7,10 @@ import polars as pl
 
 from textlab.core.arrays import Ints
 from textlab.core.corpus import Corpus
+from textlab.core.literal import counted
 from textlab.core.progress import report, span
 from textlab.corpus.languages import LANGUAGES, UNDECIDED, language_of_each
-from textlab.corpus.table import counted, listed, quoted
+from textlab.corpus.table import listed, quoted
 
 RARE_CLASS = 10
 UNBALANCED = 5

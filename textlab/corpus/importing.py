@@ -17,6 +17,8 @@ from textlab.corpus.reading import corpus_name, read_table
 from textlab.corpus.subset import Subset
 from textlab.corpus.table import Found, Table
 
+_CHOICES = ("text_columns", "label_column", "language")
+
 
 @dataclass(frozen=True, eq=False)
 class Upload:
@@ -52,6 +54,8 @@ class Origin:
     """Empty if the files are not at hand."""
     overrides: dict[str, Any] = field(default_factory=dict)
     """The fields of ReadOptions that the user set."""
+    choices: dict[str, Any] = field(default_factory=dict)
+    """The text columns, label column and language that the user chose. They outlast another reading of the files."""
     found: Found | None = None
     columns: tuple[str, ...] = ()
     skipped: tuple[SkippedFile, ...] = ()
@@ -68,8 +72,9 @@ class Attempt:
     problem: str = ""
 
 
-def attempt_import(upload: Upload, overrides: dict[str, Any]) -> Attempt:
-    origin, options = Origin(upload.key, overrides), ReadOptions(**overrides)
+def attempt_import(upload: Upload, overrides: dict[str, Any], choices: dict[str, Any] | None = None) -> Attempt:
+    """Earlier `choices` hold as far as their columns still exist."""
+    origin, options = Origin(upload.key, overrides, choices or {}), ReadOptions(**overrides)
     try:
         report(0.05, "Reading")
         with span(0.05, 0.8):
@@ -77,9 +82,29 @@ def attempt_import(upload: Upload, overrides: dict[str, Any]) -> Attempt:
         columns = tuple(table.frame.columns)
         origin = replace(origin, found=table.found, columns=columns, skipped=table.skipped, table_notices=table.notices)
         report(0.8, "Finding the text and the labels")
-        return Attempt(origin, assemble(upload.name, table, options, upload.credit))
+        settled = _still_possible(origin.choices, options, columns) | overrides
+        corpus = assemble(upload.name, table, ReadOptions(**settled), upload.credit)
+        return Attempt(replace(origin, choices={key: settled[key] for key in _CHOICES if key in settled}), corpus)
     except InputError as error:
         return Attempt(origin, problem=str(error))
+
+
+def _still_possible(choices: dict[str, Any], options: ReadOptions, columns: tuple[str, ...]) -> dict[str, Any]:
+    kept = dict(choices)
+    if not set(kept.get("text_columns", ())) <= set(columns) - {options.label_column}:
+        del kept["text_columns"]
+    texts = options.text_columns or kept.get("text_columns", ())
+    if kept.get("label_column") not in {None, *columns} - set(texts):
+        del kept["label_column"]
+    return kept
+
+
+def with_choices(origin: Origin, whole: Corpus, options: ReadOptions) -> Origin:
+    """Notes what `options` change about a corpus, and nothing that is still a guess."""
+    choices = origin.choices | {
+        key: getattr(options, key) for key in _CHOICES if getattr(options, key) != getattr(whole, key)
+    }
+    return replace(origin, choices=choices)
 
 
 def with_other_columns(whole: Corpus, origin: Origin, options: ReadOptions) -> Corpus:

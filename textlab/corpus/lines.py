@@ -7,8 +7,9 @@ from itertools import islice
 import polars as pl
 
 from textlab.core.errors import InputError
+from textlab.core.literal import counted
 from textlab.corpus import limits
-from textlab.corpus.table import Found, Table, counted
+from textlab.corpus.table import Found, Table
 
 _PIECE = 2**18
 _MARK = "__label__"

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import polars as pl
 
-from textlab.core.errors import unknown_choice
 from textlab.core.progress import span
 from textlab.corpus import public_formats
 from textlab.corpus.download import Remote, download, github_url
@@ -158,13 +157,6 @@ PUBLIC_CORPORA = (
         build=public_formats.wnut17,
     ),
 )
-
-
-def find_public(corpus_id: str) -> PublicCorpus:
-    for public in PUBLIC_CORPORA:
-        if public.id == corpus_id:
-            return public
-    raise unknown_choice("public corpus", corpus_id, (public.id for public in PUBLIC_CORPORA))
 
 
 def fetch_public(public: PublicCorpus) -> tuple[Upload, Attempt]:

@@ -4,15 +4,18 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from textlab.core.errors import InputError
+from textlab.core.literal import counted
 from textlab.corpus import column_names, limits
 from textlab.corpus.cells import cell_text
 from textlab.corpus.grid import grid_of, table_of
-from textlab.corpus.table import Found, Table, counted
+from textlab.corpus.json_shapes import of_one_kind, records_in
+from textlab.corpus.table import Found, Table, listed, quoted
 
 _GAP = re.compile(r"[\s,\ufeff]*")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -26,17 +29,23 @@ def read_json(text: str, header: bool | None) -> Table:
     try:
         values = list(_values(text))
         found = Found("JSON" if len(values) == 1 else "JSON Lines")
-        records = _records_in(values[0]) if len(values) == 1 else values
+        left_out: list[str] = []
+        records = records_in(values[0], left_out) if len(values) == 1 else of_one_kind(values)
         limits.check_rows(len(records))
-        if records and all(isinstance(record, list) for record in records):
-            return table_of(grid_of([cell_text(value) for value in record] for record in records), found, header)
-        rows = [dict(_fields(record)) if isinstance(record, dict) else {"text": record} for record in records]
-        return _table(_frame(rows), found)
+        if records and isinstance(records[0], list):
+            table = table_of(grid_of([cell_text(value) for value in record] for record in records), found, header)
+        else:
+            rows = [dict(_fields(record)) if isinstance(record, dict) else {"text": record} for record in records]
+            table = _table(_frame(rows), found)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno:,}, character {error.colno:,}"
         raise InputError(f"it is not valid JSON at {where}; correct it there, or export it again") from None
     except (RecursionError, ValueError):
         raise InputError("its JSON is no list of records; export it as one object a document") from None
+    if not left_out:
+        return table
+    unread = listed([quoted(cell_text(name)) for name in dict.fromkeys(left_out)], 20)
+    return replace(table, notices=(f"Left out the lists that are unlike the documents: {unread}.", *table.notices))
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -47,33 +56,6 @@ def _values(text: str) -> Iterator[Any]:
         value, end = decoder.raw_decode(text, gap.end())
         limits.check_rows(count := count + 1)
         yield value
-
-
-def _records_in(value: Any) -> list[Any]:
-    """The records of a list, of a wrapper around one, or of any of the ways that pandas writes a table."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    parts = list(value.values())
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"] if isinstance(row, list)]
-    if any(column_names.is_exactly(name, ("text",)) and isinstance(part, str) for name, part in value.items()):
-        return [value]
-    if lists := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]:
-        if len(lists) == len(parts) > 1:
-            group = "split" if set(value) <= set(column_names.SPLIT_VALUES) else "group"
-            return [{group: name, **record} for name in value for record in value[name] if isinstance(record, dict)]
-        return max(lists, key=len)
-    if parts and all(isinstance(part, list) for part in parts):
-        if len(set(map(len, parts))) == 1 and any(map(column_names.is_known, value)):
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-        return [{"text": text, "label": name} for name, texts in value.items() for text in texts]
-    if parts and all(isinstance(part, dict) for part in parts):
-        if all(map(str.isdigit, parts[0])):
-            return [{name: column.get(row) for name, column in value.items()} for row in parts[0]]
-        if len(parts) > 1:
-            return [{"id": name, **record} for name, record in value.items()]
-    nested = (_records_in(part) for part in parts if isinstance(part, dict))
-    return max([[value], *nested], key=len)
 
 
 def _fields(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

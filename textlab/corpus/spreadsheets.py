@@ -2,8 +2,16 @@
 
 import io
 from dataclasses import replace
+from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from textlab.core.errors import InputError
 from textlab.corpus import column_names, limits
@@ -12,6 +20,7 @@ from textlab.corpus.grid import grid_of, table_of
 from textlab.corpus.table import Found, Table, listed
 
 _SAMPLE_ROWS = 200
+_Place = tuple[int, int]
 
 
 def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Table:
@@ -23,19 +32,40 @@ def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Tab
         wanted = [title for title in titles if sheet and column_names.key(title) == column_names.key(sheet)]
         if sheet and not wanted:
             raise InputError(f"it has no sheet “{sheet}”; choose one of: {', '.join(titles)}")
-        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in wanted or visible or titles)
-        chosen = max(sheets, key=_amount_of_text)
+        sheets = (_sheet(workbook, name) for name in wanted or visible or titles)
+        chosen, merged = max(sheets, key=lambda each: _amount_of_text(each[0]))
     except (CalamineError, ValueError) as error:
         if "Cell limit" in str(error):
             raise InputError("a sheet has a stray cell far outside its table; delete that cell") from error
         raise InputError("it is damaged or has a password; save it again as a plain .xlsx workbook") from error
     limits.check_columns(chosen.width)
-    grid = grid_of([cell_text(value) for value in row] for row in chosen.to_python())
+    rows = chosen.to_python()
+    _fill_down(rows, merged, chosen.start or (0, 0))
+    grid = grid_of([cell_text(value) for value in row] for row in rows)
     table = table_of(grid, Found("Excel", sheet=chosen.name, sheets=tuple(titles)), header)
     if sheet or len(titles) == 1:
         return table
     others = listed([f"“{title}”" for title in titles if title != chosen.name])
     return replace(table, notices=(f"Read the sheet “{chosen.name}”, and not {others}.", *table.notices))
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[tuple[_Place, _Place]]]:
+    """With the corners of its merged cells, which the library cannot read from OpenDocument."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        return sheet, sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+
+
+def _fill_down(rows: list[list[Any]], merged: list[tuple[_Place, _Place]], start: _Place) -> None:
+    """A cell merged over several rows belongs to each of them that holds anything else."""
+    for (top, left), (bottom, _) in merged:
+        first, column = top - start[0], left - start[1]
+        if 0 <= first < len(rows) and 0 <= column < len(rows[first]):
+            for row in rows[first + 1 : bottom - start[0] + 1]:
+                if any(cell != "" for cell in row):
+                    row[column] = rows[first][column]
 
 
 def _amount_of_text(sheet: CalamineSheet) -> float:

@@ -46,10 +46,6 @@ class Table:
     """The format itself says that the columns "text" and, if present, "label" are just that."""
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def quoted(text: str) -> str:
     return f"“{shortened(text, 60)}”"
 

@@ -7,11 +7,12 @@ import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.digest import digest
+from textlab.core.literal import counted
 from textlab.corpus.decoding import ENCODINGS, encoding_title
 from textlab.corpus.importing import Origin
 from textlab.corpus.inputs import LAYOUTS, SEPARATORS, ReadOptions
 from textlab.corpus.languages import LANGUAGES
-from textlab.corpus.table import Found, counted
+from textlab.corpus.table import Found
 from textlab.ui import messages
 from textlab.ui.corpus import loading
 

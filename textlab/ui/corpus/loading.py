@@ -5,7 +5,7 @@ from typing import Any
 
 from textlab.core import Corpus, InputError
 from textlab.core.digest import digest
-from textlab.corpus.importing import Attempt, Origin, Upload, attempt_import, with_other_columns
+from textlab.corpus.importing import Attempt, Origin, Upload, attempt_import, with_choices, with_other_columns
 from textlab.corpus.inputs import ReadOptions
 from textlab.corpus.public import PublicCorpus, fetch_public
 from textlab.corpus.subset import Subset
@@ -43,17 +43,17 @@ def refuse(error: InputError) -> None:
     session.workspace().saved(_SHELF).put("failure", Attempt(Origin(), problem=str(error)))
 
 
-def load(upload: Upload, overrides: dict[str, Any] | None = None) -> None:
+def load(upload: Upload, overrides: dict[str, Any] | None = None, choices: dict[str, Any] | None = None) -> None:
     dismiss()
 
     def finish(workspace: Workspace, attempt: Attempt) -> bool:
         return _finish(workspace, (upload, attempt))
 
-    arguments = (upload, overrides or {})
+    arguments = (upload, overrides or {}, choices)
     if len(upload.content) <= _INLINE_BYTES:
         finish(session.workspace(), attempt_import(*arguments))
     else:
-        key = digest(upload.key, overrides)
+        key = digest(upload.key, overrides, choices)
         jobs.start(Task(f"Reading {upload.name}", JOB_SHELF, key, attempt_import, arguments, before_keeping=finish))
 
 
@@ -64,7 +64,7 @@ def load_public(public: PublicCorpus) -> None:
 
 def read_again(origin: Origin, overrides: dict[str, Any]) -> None:
     if upload := session.workspace().saved(_UPLOADS).get(origin.upload_key):
-        load(upload, overrides)
+        load(upload, overrides, origin.choices)
 
 
 def change_columns(whole: Corpus, origin: Origin, options: ReadOptions) -> None:
@@ -76,6 +76,7 @@ def change_columns(whole: Corpus, origin: Origin, options: ReadOptions) -> None:
     except InputError as error:
         refuse(error)
         return
+    origin = with_choices(origin, whole, options)
     try:
         _keep(session.workspace(), changed, origin)
     except InputError:  # The subset names labels, or words, that are gone with their column.

@@ -6,9 +6,8 @@ import streamlit as st
 from textlab.core import UNLABELLED, Corpus, Ints, Mask
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.literal import for_html, shortened
+from textlab.core.literal import counted, for_html, shortened
 from textlab.corpus.subset import containing
-from textlab.corpus.table import counted
 from textlab.figures import corpus as figures
 from textlab.ui import documents, layout, messages, navigation
 

@@ -1,0 +1,161 @@
+"""Files that look like something else: each is read right, or its doubt is named."""
+
+import csv
+import io
+
+import pytest
+import xlsxwriter
+
+from textlab.core import InputError
+from textlab.corpus.samples import find_sample
+
+ROWS = [(f"The parcel number {n} has not arrived yet", ("neg", "pos")[n % 2]) for n in range(12)]
+CLAUSES = ["东西很好,物流很快", "质量太差,不会再买", "价格便宜,值得推荐", "包装破损,非常失望", "味道不错,下次再来"]
+
+
+def joined(rows, separator=","):
+    return "".join(separator.join(row) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("sample", ["korean", "chinese"])
+@pytest.mark.parametrize("line", [2, 290])
+def test_a_character_cut_short_garbles_nothing(sample, line, read):
+    lines = find_sample(sample).files()[0].content.split(b"\n")
+    lines.insert(line - 1, "좋아요".encode()[:-1] + b",x")
+    with pytest.raises(InputError, match=f"a character is damaged|line {line} is not valid utf-8"):
+        read(b"\n".join(lines))
+    with pytest.raises(InputError, match=f"line {line} is not valid utf-8"):
+        read(b"\n".join(lines), encoding="utf-8")
+
+
+def test_a_stray_byte_in_english_is_named(read):
+    with pytest.raises(InputError, match="line 501 is not valid utf-8"):
+        read("It’s late once more, isn’t it\n".encode() * 500 + b"caf\xe9\n", "a.txt")
+
+
+def test_an_early_accent_and_a_late_apostrophe_are_both_read(read):
+    texts = ["The café is closed", *[text for text, _ in ROWS] * 50, "It isn’t open"]
+    assert read("\n".join(texts).encode("cp1252"), "a.txt").texts.to_list() == texts
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("between", [0, 6])
+@pytest.mark.parametrize("order", [1, -1])
+def test_stray_quotes_that_pair_up(separator, between, order, read, pairs):
+    rows = [*ROWS[:4], ('"Best ever', "pos"), *ROWS[4 : 4 + between], ('The screen is 15"', "neg"), *ROWS[10:]]
+    assert pairs(read(joined([row[::order] for row in [("text", "label"), *rows]], separator))) == rows
+
+
+def test_stray_quotes_among_ids(read):
+    assert len(read('id,text\n1,So good\n2,"Best ever\n3,Fine\n4,It is 15"\n5,So bad\n')) == 5
+
+
+def test_stray_quotes_beside_a_real_cell_of_several_lines_are_refused(read):
+    with pytest.raises(InputError, match="“Best ever,pos” makes one cell of 2 lines"):
+        read(joined([("text", "label"), *ROWS, ('"Two\nlines"', "neg"), ('"Best ever', "pos"), ('15"', "neg")]))
+
+
+@pytest.mark.parametrize("text", ["Hello, world\nbye", "Dear desk,\nlate, again\nthanks", "Rose to 1,000\nunits"])
+def test_real_cells_of_several_lines_stay_whole(text, read, pairs):
+    content = io.StringIO()
+    csv.writer(content).writerows([("text", "label"), *ROWS, (text, "pos")])
+    assert pairs(read(content.getvalue())) == [*ROWS, (text, "pos")]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "texts"),
+    [
+        ("a.txt", "", [*CLAUSES, "送货太慢,差评", "尺寸偏小,差评", "颜色不对,差评", "做工粗糙,差评"]),
+        ("a.txt", "", [f"배송이 빨라요 {n},감사합니다" for n in range(9)]),
+        ("a.txt", "", [f"Sales rose to {n},000 units" for n in range(1, 9)]),
+        ("a.csv", "", [f"Sales rose to {n},000 units" for n in range(1, 9)]),
+        ("a.csv", "", [*CLAUSES, "还行"]),
+        ("a.csv", "评论\n", CLAUSES),
+        ("a.csv", "评论\n", [*CLAUSES, "还行"]),
+    ],
+)
+def test_commas_in_prose_divide_nothing(name, head, texts, read, pairs):
+    assert pairs(read(head + "\n".join(texts), name)) == [(text, None) for text in texts]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_chinese_labels_after_a_comma_are_labels(name, read, pairs):
+    rows = [(text[:4], ("好评", "差评")[n % 2]) for n, text in enumerate(CLAUSES)]
+    assert pairs(read(joined(rows), name)) == rows
+
+
+def test_two_clauses_or_two_columns_is_the_users_choice(read):
+    with pytest.raises(InputError, match="may divide two columns or be part of the text"):
+        read("\n".join(CLAUSES))
+    assert read("\n".join(CLAUSES), layout="lines").texts.to_list() == CLAUSES
+    assert read("\n".join(CLAUSES), separator=",").table.width == 2
+
+
+def test_a_header_of_unknown_names_is_quoted(read):
+    assert "“Awful, other”" in read(joined([("Awful", "other"), *ROWS])).notices[0]
+    assert "“Great content”" in read("Great content\n" + joined(row[:1] for row in ROWS)).notices[0]
+    assert not read(joined([("Awful", "other"), *ROWS]), header=True).notices
+
+
+@pytest.mark.parametrize("name", ["label", "Class", "category", "类别"])
+@pytest.mark.parametrize("classes", [("development", "testing", "training"), ("2023-01", "2023-02")])
+def test_a_column_named_label_is_the_label(name, classes, read):
+    rows = [(text, classes[n % len(classes)]) for n, (text, _) in enumerate(ROWS)]
+    assert read(joined([("text", name), *rows])).labels.classes == classes
+
+
+def test_a_label_pushed_into_the_next_column(read):
+    table = joined([("text", "label", "note"), *ROWS])
+    with pytest.raises(InputError, match="Row 13 has its label in the column “note”"):
+        read(table + "slow, bad,neg\n")
+    assert "row 13 (“slow,bad,neg”)" in read(table + "slow,bad,neg\n").notices[0]
+    assert not read(
+        joined([("text", "label", "second"), *[(*row, "neg") for row in ROWS], ("So", "odd", "neg")])
+    ).notices
+
+
+@pytest.mark.parametrize("separator", " \t,")
+def test_a_table_as_r_writes_it(separator, read, pairs):
+    rows = [*ROWS, ('He said "no"', "neg")]
+    cells = [("text", "label"), *[(str(n), *row) for n, row in enumerate(rows, 1)]]
+    content = joined([['"' + cell.replace('"', '\\"') + '"' for cell in row] for row in cells], separator)
+    assert pairs(read(content, "a.txt")) == rows
+
+
+def test_a_comma_in_every_text_is_not_taken_for_row_names(read):
+    with pytest.raises(InputError, match="row 1 has more cells"):
+        read("id,text\n1,东西很好,物流很快\n2,质量太差,不会再买\n")
+    with pytest.raises(InputError, match="row 1 has more cells"):
+        read("label,text\n1,Good, really\n0,Bad,very\n")
+
+
+def test_merged_cells_label_all_their_rows(read):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row("B2", ["category", "text"])
+        sheet.write_column("C3", [text for text, _ in ROWS[:6]])
+        sheet.merge_range("B3:B5", "ship")
+        sheet.merge_range("B6:B7", "pay")
+    assert read(content.getvalue(), "a.xlsx").labels.names().to_list() == ["ship"] * 3 + ["pay"] * 2 + [None]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("title", ["", "# Reviews\n\n"])
+def test_a_markdown_table(name, title, read, pairs):
+    content = "".join(f"| {text} | {label} |\n" for text, label in [*ROWS, ("this \\| that", "pos")])
+    assert pairs(read(f"{title}| text | label |\n|:---|---:|\n{content}", name)) == [*ROWS, ("this | that", "pos")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xls", "<html><table><tr><td>So good</td></tr></table></html>", "under a workbook's name"),
+        ("a.xml", "<r>\n<d>So good</d>\n</r>", "it is XML"),
+        ("a.txt", "<?xml version='1.0'?>\n<d>So good</d>", "it is XML"),
+    ],
+)
+def test_markup_is_not_read_as_lines(name, content, cause, read):
+    with pytest.raises(InputError, match=cause):
+        read(content, name)
+    assert len(read(content, name, layout="lines")) == content.count("\n") + 1
