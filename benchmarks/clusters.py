@@ -20,10 +20,15 @@ from textlab.cluster.describing import assign
 from textlab.cluster.methods import AUTO, KMEANS, LCK_NFC
 from textlab.core import Corpus, Method, Steps, cache
 from textlab.corpus.reading import read_path
+from textlab.corpus.samples import load_sample
 from textlab.reduce.linear_methods import LSA
 
 SEEDS = (0, 1, 2)
+TARGETED = ("ag_news_partial/test", "bbc", "thucnews_titles/first")
+UNTUNED = ("20ng", "banking77", "chnsenticorp")
+DEVELOPMENT = ("ag_news_partial/development", "thucnews_titles/last")
 ARMS: dict[str, tuple[Method, Steps]] = {
+    "Default k-means (LSA-30)": (KMEANS, KMEANS.features),
     "TF-IDF + k-means": (KMEANS, LSA.features),
     "LSA-20 + k-means": (KMEANS, LSA.chain(dimensions=20)),
     "LSA-100 + k-means": (KMEANS, LSA.chain(dimensions=100)),
@@ -32,25 +37,38 @@ ARMS: dict[str, tuple[Method, Steps]] = {
 
 
 def load(name: str) -> Corpus:
-    """A corpus by its file's name, or "ag_news_partial/SPLIT", or "thucnews_titles/first" or "/last" five classes."""
+    """A corpus as "FILE", "FILE/SPLIT", "FILE/development", "FILE/first" or "/last" five classes, or "sample/ID"."""
     file, _, part = name.partition("/")
+    if file == "sample":
+        return load_sample(part)
     corpus = read_path(Path(os.environ["TEXTLAB_CORPORA"]) / f"{file}.csv.gz")
     if part in ("first", "last"):
         rows = np.flatnonzero((corpus.labels.codes < 5) == (part == "first"))
         return corpus.take(rows[np.random.RandomState(0).permutation(len(rows))[:10_000]])  # As pandas samples.
+    if part == "development":
+        rows = np.flatnonzero(corpus.column("split") == "train")
+        return corpus.take(rows[np.random.default_rng(0).permutation(len(rows))[:7_600]])
     return corpus.take(np.flatnonzero(corpus.column("split") == part)) if part else corpus
 
 
 def beside_k_means(*names: str) -> None:
-    print(f"| Corpus | Rows | k | {' | '.join(ARMS)} | `auto` by seed | `auto`, CPU seconds |")
-    print("|---" * (len(ARMS) + 5) + "|")
+    print(f"| Corpus | Rows | k | {' | '.join(ARMS)} | Default by seed | `auto` by seed | `auto`, CPU seconds |")
+    print("|---" * (len(ARMS) + 6) + "|")
     for name in names:
         corpus = load(name)
-        runs = [[_run(corpus, *arm, seed) for seed in SEEDS] for arm in ARMS.values()]
-        cells = [_cell(pl.DataFrame(arm)) for arm in runs]
-        auto = pl.DataFrame(runs[-1])
-        seconds = f"{np.median(auto['seconds']):.1f}"
-        _print_row(f"`{name}`", f"{len(corpus):,}", str(_classes(corpus)), *cells, _by_seed(auto), seconds)
+        k = _classes(corpus)
+        runs = [pl.DataFrame(_run(corpus, *arm, k, seed) for seed in SEEDS) for arm in ARMS.values()]
+        cells = (*map(_cell, runs), _by_seed(runs[0]), _by_seed(runs[-1]), f"{np.median(runs[-1]['seconds']):.1f}")
+        _print_row(f"`{name}`", f"{len(corpus):,}", str(k), *cells)
+
+
+def with_k_chosen(*names: str) -> None:
+    """`auto` as the page opens, with the number of clusters left empty."""
+    print("| Corpus | Classes | k chosen, by seed | Accuracy / NMI at that k | Accuracy by seed |\n" + "|---" * 5 + "|")
+    for name in names:
+        corpus = load(name)
+        runs = pl.DataFrame(_run(corpus, AUTO, (), None, seed) for seed in SEEDS)
+        _print_row(f"`{name}`", str(_classes(corpus)), ", ".join(map(str, runs["k"])), _cell(runs), _by_seed(runs))
 
 
 def feedback(*names: str) -> None:
@@ -74,14 +92,14 @@ def sweeps(name: str) -> None:
         _print_row(title, *(_cell(run.filter(method=method)) for method in methods))
 
 
-def _run(corpus: Corpus, method: Method, features: Steps, seed: int) -> dict[str, float]:
-    if method == AUTO:
+def _run(corpus: Corpus, method: Method, features: Steps, k: int | None, seed: int) -> dict[str, float]:
+    if method == AUTO and k:
         cache.clear()  # So that its time includes tokenising.
     started = process_time()
-    clusters = assign(corpus, catalog.recipe_for(method.step(k=_classes(corpus)), None, features, seed))[1]
+    clusters = assign(corpus, catalog.recipe_for(method.step(k=k), None, features, seed))[1]
     seconds, scored = process_time() - started, agreement(clusters, corpus.labels)
     assert scored is not None
-    return scored.scores | {"seconds": seconds}
+    return scored.scores | {"k": int(clusters.max()) + 1, "seconds": seconds}
 
 
 def _classes(corpus: Corpus) -> int:
@@ -101,11 +119,15 @@ def _print_row(*cells: str) -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    "auto": partial(beside_k_means, "ag_news_partial/test", "bbc", "thucnews_titles/first"),
-    "untuned": partial(beside_k_means, "20ng", "banking77", "chnsenticorp"),
+    "auto": partial(beside_k_means, *TARGETED),
+    "untuned": partial(beside_k_means, *UNTUNED),
+    "k-chosen": partial(with_k_chosen, *TARGETED, *UNTUNED, "sample/support"),
     "lck-nfc-english": partial(feedback, "ag_news_partial/test"),
     "lck-nfc-chinese": partial(feedback, "thucnews_titles/first"),
     "sweeps": partial(sweeps, "thucnews_titles/first"),
+    "development-auto": partial(beside_k_means, *DEVELOPMENT),
+    "development-k-chosen": partial(with_k_chosen, *DEVELOPMENT),
+    "development-lck-nfc": partial(feedback, *DEVELOPMENT),
 }
 
 

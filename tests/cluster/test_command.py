@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.corpora import tiny_corpus
 from textlab.cli import main
+from textlab.embeddings.encoder_store import ENGLISH, MULTILINGUAL
 
 
 @pytest.fixture
@@ -34,6 +35,12 @@ def test_without_labels_the_scores_are_null_and_no_column_is_overwritten(file, t
     assert [(row["cluster"], int(row["cluster_2"])) for row in rows] == [("mine", one) for one in report["clusters"]]
     assert float(rows[0][f"topic_{rows[0]['cluster_2']}"]) > 0.5
     assert (rows[-1]["cluster_name"], rows[-1]["silhouette"]) == ("No cluster", "")
+
+
+@pytest.mark.parametrize(("language", "encoder"), [("en", ENGLISH), ("fr", MULTILINGUAL)])
+def test_the_encoder_follows_the_language(file, capsys, language, encoder):
+    assert main(["cluster", file, "--method", "kmeans", "--text-as", "encoder", "--language", language, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["recipe"]["steps"][0]["settings"]["model"] == encoder
 
 
 def test_the_default_prints_a_table(file, capsys):

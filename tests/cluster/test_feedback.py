@@ -10,7 +10,7 @@ from textlab.cluster import experiments
 from textlab.cluster.agreement import agreement
 from textlab.cluster.describing import cluster_corpus
 from textlab.cluster.feedback_network import TextEncoder, inverted_silhouette
-from textlab.cluster.methods import LCK_NFC
+from textlab.cluster.methods import KMEANS, LCK_NFC
 from textlab.core import Corpus, InputError, Tokens
 from textlab.core.progress import listening
 
@@ -58,6 +58,13 @@ def test_the_experiments_score_real_runs():
     assert levels["noise"]["accuracy"][-1] < levels["noise"]["accuracy"][0]
     assert levels["documents"]["documents"].to_list() == [16, 32, 64]
     assert levels["classes"]["classes"].to_list() == [2, 3]
+
+
+def test_the_lsa_baseline_is_the_default_k_means(sample):
+    corpus = sample.take(np.arange(0, len(sample), 5))
+    table = experiments.run_experiments(corpus, recipe(rounds=0, max_tokens=5), sweeps=False)
+    default = cluster_corpus(corpus, catalog.recipe_for(KMEANS.step(k=table["classes"][0])))
+    assert table.filter(method="LSA")["nmi"].item() == agreement(default.assignments, corpus.labels).scores["nmi"]
 
 
 def test_the_experiments_need_labels():

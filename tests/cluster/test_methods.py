@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import sparse
 from scipy.cluster import hierarchy
@@ -19,6 +20,7 @@ from textlab.cluster.methods import AGGLOMERATIVE, AUTO, DIRICHLET_TOPICS, HDBSC
 from textlab.cluster.refining import refine
 from textlab.core import Corpus, InputError, Labels, cache
 from textlab.reduce.linear_methods import LSA
+from textlab.workspace.assignments import assignments_table
 
 every_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method.id)
 
@@ -113,6 +115,30 @@ def test_topic_shares_sum_to_one_and_peak_at_the_cluster():
     found = clustered(tiny_corpus(), DIRICHLET_TOPICS)
     np.testing.assert_allclose(found.topic_shares.sum(axis=1), 1, atol=1e-4)
     assert found.topic_shares.argmax(axis=1).tolist() == found.assignments.tolist()
+
+
+def test_a_document_with_none_of_the_topics_has_blank_shares(sample):
+    table = assignments_table(sample, clustered(sample, NMF_TOPICS))
+    assert set(table.filter(cluster=-1).select("topic_1", "topic_2", "topic_3").rows()) == {(None, None, None)}
+
+
+def test_a_topic_that_leads_no_document_keeps_its_column_in_the_export(sample):
+    corpus, k = sample.take(np.arange(40)), 20
+    found = clustered(corpus, DIRICHLET_TOPICS, k=k)
+    assert len(found.names) < k and "with no cluster" in found.notices[-1]
+    table = assignments_table(corpus, found).filter(pl.col("cluster") > 0)
+    shares = table.select(f"topic_{number}" for number in range(1, k + 1)).to_numpy()
+    np.testing.assert_allclose(shares.sum(axis=1), 1, atol=2e-3)
+    assert (shares.argmax(axis=1) + 1).tolist() == table["cluster"].to_list()
+
+
+@pytest.mark.parametrize("method", [AUTO, KMEANS, NMF_TOPICS, DIRICHLET_TOPICS], ids=repr)
+def test_the_silhouette_is_low_for_random_words_and_high_for_real_groups(method):
+    random = np.random.default_rng(0)
+    words = ["".join(letters) for letters in random.choice(list("bcdfgklmnp"), (500, 7))]
+    noise = Corpus.from_texts([" ".join(text) for text in random.choice(words, (400, 8))])
+    assert clustered(noise, method).silhouette < 0.1
+    assert clustered(tiny_corpus(150), method).silhouette > 0.25
 
 
 def test_cutting_the_top_of_a_tree_is_cutting_the_tree():

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -26,6 +29,14 @@ def test_nmi_and_ari_are_scikit_learns(seed):
     scores = agreement(clusters, Labels.from_names(map(str, truth))).scores
     assert scores["nmi"] == pytest.approx(metrics.normalized_mutual_info_score(truth, clusters))
     assert scores["ari"] == pytest.approx(metrics.adjusted_rand_score(truth, clusters))
+
+
+def test_scoring_does_not_import_scikit_learn():
+    code = (
+        "import sys, numpy; from textlab.cluster.agreement import agreement, Labels;"
+        "agreement(numpy.arange(2), Labels.from_names('ab')); sys.exit('sklearn' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_no_cluster_is_never_right_and_no_label_never_counts():

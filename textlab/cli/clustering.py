@@ -6,7 +6,7 @@ from typing import Any
 
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from
-from textlab.cli.recipes import add_recipe_options, recipe_from
+from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
 from textlab.cluster.agreement import SCORES, agreement
 from textlab.cluster.methods import AUTO
 from textlab.cluster.result import NO_CLUSTER, Clustering
@@ -37,7 +37,7 @@ def _cluster(arguments: argparse.Namespace) -> None:
         recipe = recipe.updated(recipe.method.id, k=arguments.k)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        clustering = cluster_corpus(corpus, recipe)
+        clustering = cluster_corpus(corpus, suited_to(corpus, recipe, arguments))
     if arguments.output:
         output.write_table(assignments_table(corpus, clustering), arguments.output)
     (output.print_json if arguments.json else _print)(_report(corpus, clustering))

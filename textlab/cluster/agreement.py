@@ -36,6 +36,7 @@ def agreement(assignments: Ints, labels: Labels) -> Agreement | None:
     matches[rows] = np.where(table[rows, columns] > 0, columns, -1)
     total, cluster_sizes, class_sizes = table.sum(), table.sum(axis=1), table.sum(axis=0)
     f1 = 2 * table[:k] / np.maximum(cluster_sizes[:k, None] + class_sizes, 1)
+    # NMI and ARI are read off the table: this runs in the server, where importing sklearn.metrics would stall the page.
     entropies = _entropy(cluster_sizes) + _entropy(class_sizes)
     chance = _pairs(cluster_sizes) * _pairs(class_sizes) / _pairs(total)
     room = (_pairs(cluster_sizes) + _pairs(class_sizes)) / 2 - chance

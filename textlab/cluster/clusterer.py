@@ -9,6 +9,7 @@ from textlab.cluster.choosing import scan
 from textlab.cluster.geometry import largest_first, renumbered
 from textlab.cluster.result import NO_CLUSTER, Rounds, Tree
 from textlab.core import Floats, InputError, Ints, Mask, Matrix
+from textlab.core.literal import counted
 from textlab.core.progress import notice
 from textlab.reduce.matrices import some_rows, squared_lengths, unit_rows
 
@@ -50,7 +51,7 @@ class Clusterer:
         rows, self.present_ = self.usable(given)
         check_enough(self.present_, self.k)
         if left_out := int((~self.present_).sum()):
-            subject = "1 document has" if left_out == 1 else f"{left_out:,} documents have"
+            subject = counted(left_out, "document has", "documents have")
             notice(f"{subject} no word to compare with the others, and so no cluster.")
         self.grouping_ = self.group(rows)
         self.order_ = largest_first(self.grouping_.clusters)

@@ -12,6 +12,7 @@ from textlab.cluster.result import NO_CLUSTER, Clustering, Rounds, Tree
 from textlab.cluster.topics import TOP_TERMS
 from textlab.cluster.word_pieces import STEM_LETTERS
 from textlab.core import Corpus, InputError, Ints, Model, Recipe, Stage, Step, Steps, fit_transform
+from textlab.core.literal import counted
 from textlab.core.progress import collecting_notices, report, span
 from textlab.preprocess.methods import DEFAULT_PREPARATION, TOKENISE, for_exploring
 from textlab.terms.counting import corpus_counts
@@ -32,7 +33,10 @@ def cluster_corpus(corpus: Corpus, recipe: Recipe) -> Clustering:
     silhouettes, typicality = silhouettes_and_closeness(found.vectors, assignments[clusterer.present_])
     shares = None
     if found.topic_shares is not None:
-        shares = clusterer.for_every_document(found.topic_shares[:, order], np.nan)
+        minor = np.setdiff1d(np.arange(found.topic_shares.shape[1]), order)
+        shares = clusterer.for_every_document(found.topic_shares[:, np.append(order, minor)], np.nan)
+        if len(minor):
+            notices.append(f"The export also has the shares of {counted(len(minor), 'topic')} with no cluster.")
         typicality = found.topic_shares.max(axis=1)
     words = corpus_counts(corpus, (*naming_preparation(recipe), NGRAMS.step(longest=1)))
     terms = _topic_terms(model) or _terms(words, assignments)

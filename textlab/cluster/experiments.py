@@ -28,7 +28,6 @@ COMPARISON, NOISE, SIZE, CLASSES = "comparison", "noise", "documents", "classes"
 MOST_DOCUMENTS = 10_000
 NOISE_SHARES = (0.2, 0.4, 0.6)
 SIZE_SHARES = (0.125, 0.25, 0.5)
-LSA_DIMENSIONS = 20
 _FEWEST_A_CLASS = 5
 
 
@@ -138,7 +137,7 @@ def _clusterings(corpus: Corpus, preparation: Steps, recipe: Recipe, ablate: boo
     yield NO_FEEDBACK, model.estimator.for_every_document(model.estimator.grouping_.rounds.clusters[:, 0], NO_CLUSTER)
     others: dict[str, Steps] = {CNN_ONLY: (full.updated(bilstm=False),)} if ablate else {}
     others[TF_IDF] = (*LSA.features, KMEANS.step(k=k))
-    others[LSA_ONLY] = (*LSA.chain(dimensions=max(LSA_DIMENSIONS, k)), KMEANS.step(k=k))
+    others[LSA_ONLY] = (*KMEANS.features, KMEANS.step(k=k))
     for title, steps in others.items():
         with span(middle if title == CNN_ONLY else 0.9, 0.9, title):
             clusters = assign(corpus, Recipe((*preparation, *steps), recipe.seed))[1]

@@ -65,7 +65,7 @@ class Clustering(Result):
     """The cosine of each cluster's centre with each other's."""
     scan: Scan | None = None
     topic_shares: Floats | None = None
-    """One row a document and one column a cluster."""
+    """One row a document and one column a topic: the clusters in order, then those that are no document's main one."""
     tree: Tree | None = None
     rounds: Rounds | None = None
 

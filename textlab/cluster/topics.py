@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlab.cluster.clusterer import Clusterer, Grouping
+from textlab.cluster.geometry import centred
 from textlab.core import Floats, InputError, Ints, Mask, Matrix
-from textlab.core.progress import report
+from textlab.core.progress import collecting_notices, report
+from textlab.reduce.linear import Lsa
 from textlab.reduce.matrices import commonest_columns, squared_lengths, unit_rows, with_columns
 from textlab.reduce.nmf import Nmf
 
 TOP_TERMS = 12
 _MOST_TERMS = 10_000
 _DOCUMENTS_AT_ONCE = 500
+_SILHOUETTE_DIMENSIONS = 30
 
 
 @dataclass(kw_only=True)
@@ -42,7 +45,11 @@ class TopicModel(Clusterer):
         columns = heaviest if self.columns_ is None else self.columns_[heaviest]
         columns = np.where(np.take_along_axis(weights, heaviest, 1) > 0, columns, -1)
         clusters = np.where(totals[:, 0] > 1e-9, shares.argmax(axis=1), -1)
-        return Grouping(clusters, unit_rows(shares), units, topic_shares=shares, topic_columns=columns)
+        shares[clusters < 0] = np.nan
+        # Not the shares: a cluster is its largest share, so there even random words would stand well apart.
+        with collecting_notices():
+            lsa = Lsa(max(_SILHOUETTE_DIMENSIONS, k), self.seed).fit(units[sample])
+        return Grouping(clusters, centred(lsa.transform(units)), units, topic_shares=shares, topic_columns=columns)
 
 
 @dataclass(kw_only=True)

@@ -5,7 +5,7 @@ import streamlit as st
 from textlab.cluster.result import NO_CLUSTER
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.literal import for_html, shortened
+from textlab.core.literal import counted, for_html, shortened
 from textlab.figures.clusters import bubble_places, bubbles
 from textlab.figures.theme import class_colour
 from textlab.jobs.clusterings import rename
@@ -41,7 +41,7 @@ def summary_html(subject: Subject, cluster: int, size: int, terms: int, examples
     """A cluster's name, size, terms and typical documents."""
     clustering, corpus = subject.clustering, subject.corpus
     share = size / len(corpus)
-    facts = f"{size:,} document{'s' * (size != 1)} ({share:.{int(share < 0.1)}%})"
+    facts = f"{counted(size, 'document')} ({share:.{int(share < 0.1)}%})"
     if subject.scored and (row := subject.scored.table[cluster]).any():
         facts += f" · {row.max() / row.sum():.0%} labelled {shortened(corpus.labels.classes[row.argmax()], 40)}"
     chips = "".join(f"<span>{for_html(shortened(term, 30))}</span>" for term in clustering.terms[cluster][:terms])
