@@ -3,10 +3,13 @@ from itertools import combinations
 
 import numpy as np
 import polars as pl
+import pytest
 
+from textlab.corpus.dates import parse_dates
 from textlab.figures.colouring import Colouring
-from textlab.figures.map import Drawing, scatter_map, with_selection
+from textlab.figures.map import Drawing, count_out_of_view, scatter_map, standalone_html, with_pin, with_selection
 from textlab.figures.map_names import Name, name_tags
+from textlab.reduce.region_names import distinct_names
 
 POINTS = np.random.default_rng(0).random((154, 3))
 
@@ -19,7 +22,7 @@ def test_numbers_and_dates_are_shaded_in_their_own_order():
     numbers = Colouring.of_column(pl.Series([*map(str, range(1, 19)), "", "1000000"]))
     assert numbers.names[0] == "1 to 3" and numbers.names[-1] == "18 to 1000000"
     assert numbers.codes[18] == -1 and (np.diff(numbers.codes[:18]) >= 0).all()
-    dates = Colouring.of_column(pl.Series([f"{day}/01/2024" for day in range(30, 12, -1)]), dates=True)
+    dates = Colouring.of_dates(parse_dates(pl.Series([f"{day}/01/2024" for day in range(30, 12, -1)])))
     assert dates.names[0] == "2024-01-13 to 2024-01-14" and dates.codes[-1] == 0
 
 
@@ -56,6 +59,60 @@ def test_crowded_names_move_apart_or_hide_and_long_ones_keep_their_ends():
     shifts = [tag["yshift"] for tag in tags if tag.get("visible", True)]
     assert len(shifts) == 3 and all(abs(first - second) >= 26 for first, second in combinations(shifts, 2))
     assert tags[0]["text"] == "balance_not_updated_<br>after_deposit_0"
+
+
+def with_outliers(dimensions, colouring=None):
+    """The first three points lie far beyond the others, which fill a unit square or cube."""
+    points = POINTS[:, :dimensions].copy()
+    points[[0, 1, 2], [0, 0, -1]] = 9, 10, -10
+    return Drawing.of(points, np.arange(154), colouring or Colouring.plain(154))
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_outliers_stay_where_they_are_but_out_of_the_opening_view(dimensions):
+    drawing = with_outliers(dimensions)
+    figure = scatter_map(drawing)
+    axes = figure.layout.scene if dimensions == 3 else figure.layout
+    assert axes.xaxis.range == pytest.approx((-0.04, 1.04), abs=0.03) and count_out_of_view(figure) == 3
+    assert figure.data[0].x.tolist() == drawing.points[:, 0].tolist()
+    assert "leaves out 3 outlying points" in standalone_html(figure, "Map")
+    assert count_out_of_view(scatter_map(drawing, whole=True)) == 0
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_the_view_widens_for_outliers_that_are_opened_typed_or_found(dimensions):
+    drawing = with_outliers(dimensions)
+    assert count_out_of_view(with_selection(scatter_map(drawing), drawing, np.array([0, 1]))) == 1
+    assert count_out_of_view(with_selection(scatter_map(drawing), drawing, np.arange(50))) == 3
+    assert count_out_of_view(with_pin(scatter_map(drawing), np.array([11, 0.5, 0.5])[:dimensions], "far")) == 1
+    assert count_out_of_view(scatter_map(with_outliers(dimensions, Colouring.of_matches(np.arange(154) == 2)))) == 2
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        np.random.default_rng(0).normal(size=(20_000, 2)),
+        np.vstack([POINTS[:40, :2], [[50, 50]]]),
+        np.vstack([1e-8 * POINTS[:, :2], POINTS[:5, :2]]),
+    ],
+    ids=["a bell", "few points", "nearly all copies"],
+)
+def test_other_maps_open_whole(points):
+    assert count_out_of_view(scatter_map(Drawing.of(points, np.arange(len(points)), Colouring.plain(len(points))))) == 0
+
+
+def test_a_name_out_of_view_is_not_pushed_into_it():
+    names = [Name("far", np.array([5, 0.5])), Name("near", np.array([1, 0.5]))]
+    far, near = name_tags(names, np.array([[0, 1], [0, 1]]), (600, 400))
+    assert far["visible"] is False and near["yshift"] == 0
+
+
+def test_regions_that_would_share_a_name_take_further_terms():
+    regions = ["oil prices crude", "cup win team", "oil prices crude opec", "prices oil crude", "", "", "tax", "tax"]
+    terms = [words.split() for words in regions]
+    rest = ["oil, prices, opec", "prices, oil (4)", "", "", "tax (7)", "tax (8)"]
+    assert distinct_names(terms) == ["oil, prices, crude", "cup, win", *rest]
+    assert distinct_names(terms, 3) == ["oil, prices, crude", "cup, win, team", *rest]
 
 
 def test_a_selection_shows_in_two_and_three_dimensions():

@@ -112,24 +112,46 @@ AWKWARD = {
     "copies": ["late parcel"] * 12,
     "one word each": [f"word{letter}" for letter in "abcdefghijkl"],
     "mostly empty": ["", "the", " ", "!!!"] * 2 + ["late parcel", "lost parcel", "wrong bill", "high bill"],
+    "three": ["late parcel", "parcel lost", "lost and late"],
+    "six": ["late parcel", "parcel lost", "lost and late", "wrong bill", "bill is wrong", "refund bill"],
     "two": ["late parcel", "wrong bill"],
 }
 
 
 @each(QUICK)
 @pytest.mark.parametrize("texts", AWKWARD.values(), ids=AWKWARD)
-def test_an_awkward_corpus_gives_a_map_or_a_sentence(method, texts):
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_an_awkward_corpus_gives_a_map_or_a_sentence(method, texts, dimensions):
     try:
-        found = map_of(Corpus.from_texts(texts, ["a", "b"] * (len(texts) // 2)), method)
+        found = map_of(Corpus.from_texts(texts, ["ab"[row % 2] for row in range(len(texts))]), method, dimensions)
     except InputError as error:
         assert "; " in str(error)
     else:
-        assert np.isfinite(found.points).all() and len(found.drawn) >= 3
+        assert np.isfinite(found.points[found.on_map]).all() and len(found.drawn) >= 3
+        point, _ = locate((found.model, found.vector_model), texts[found.drawn[0]])
+        assert point.shape == (dimensions,) and np.isfinite(point).all()
 
 
-def test_documents_without_words_are_not_drawn():
-    found = map_of(Corpus.from_texts(["", "the", *tiny_corpus().texts]), methods.PCA)
-    assert found.drawn.tolist() == list(range(2, 62)) and "2 documents have no word" in found.notices[-1]
+@pytest.mark.parametrize(("method", "rows", "dimensions"), [(methods.DISCRIMINANT, 6, 2), (methods.ICA, 3, 3)])
+def test_a_text_lands_on_its_twin_where_a_tiny_map_lacks_an_axis(method, rows, dimensions):
+    corpus = Corpus.from_texts(AWKWARD["six"][:rows], list("aaabbb")[:rows])
+    found = map_of(corpus, method, dimensions)
+    point, _ = locate((found.model, found.vector_model), corpus.texts[0])
+    assert point.tolist() == pytest.approx(found.points[0].tolist(), abs=1e-4) and point[-1] == 0
+
+
+@each([methods.PCA, methods.TSNE])
+@pytest.mark.parametrize("most_points", [40, 100])
+def test_documents_without_words_have_no_place(method, most_points):
+    found = map_of(Corpus.from_texts(["", "the", *tiny_corpus().texts]), method, most_points=most_points)
+    assert found.drawn.min() >= 2 and "2 documents have no word" in found.notices[-1]
+    assert np.isnan(found.points[:2]).all() and np.isfinite(found.points[2:]).all()
+
+
+def test_an_earlier_reduction_gives_no_place_to_a_document_without_words():
+    recipe = catalog.recipe_for(for_drawing(methods.TSNE.step(), 2), features=methods.PCA.chain(dimensions=5))
+    found = make_map(Corpus.from_texts(["the", *tiny_corpus().texts]), recipe, PREPARATION)
+    assert np.flatnonzero(np.isnan(found.points[:, 0])).tolist() == [0]
 
 
 def test_editing_a_label_keeps_the_map_unless_it_learns_from_labels():
@@ -165,6 +187,18 @@ def test_the_command_writes_a_place_for_every_row(run_map, tmp_path, words, colu
     table = pl.read_csv(tmp_path / "out.csv")
     assert table.columns == columns and table["row"].to_list() == list(range(1, 61))
     assert label_accuracy(table["x", "y"].to_numpy(), tiny_corpus().labels.codes) > 0.9
+
+
+@pytest.mark.parametrize("method", ["pca", "linear-discriminant"])
+def test_the_command_leaves_rows_without_words_blank(run_map, tmp_path, capsys, method):
+    unreadable = pl.DataFrame({"text": ["", "the"], "label": ["billing", "billing"]})
+    pl.concat([unreadable, tiny_corpus().table]).write_csv(tmp_path / "in.csv")
+    assert run_map("--method", method) == 0 and "Mapped 60 of 62 rows" in capsys.readouterr().out
+    table = pl.read_csv(tmp_path / "out.csv")
+    assert table["row"].to_list() == list(range(1, 63))
+    assert all(column.is_null().arg_true().to_list() == [0, 1] for column in table.drop("row"))
+    if method == "linear-discriminant":
+        assert table["held_out"].sum() == pytest.approx(30, abs=2)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from textlab.jobs.maps import MAPS_SHELF
 from textlab.jobs.runs import run_task
 from textlab.reduce.methods import UMAP
 from textlab.ui.map import selection, waiting
+from textlab.ui.map.colour_form import region_names
 
 
 def figures(app):
@@ -88,6 +89,58 @@ def test_a_lasso_takes_in_the_rows_that_are_not_drawn(app):
     assert mix(app.run()) == {"billing": "100"} and "<span>invoice</span>" in app.html
 
 
+def selectbox(app, label):
+    return next(box for box in app.at.selectbox if box.label == label)
+
+
+def shown_instead(monkeypatch, found):
+    monkeypatch.setattr(waiting.jobs, "obtain", lambda *_, **__: found)
+
+
+def test_outliers_are_counted_and_one_switch_shows_them(app, monkeypatch):
+    found = latest_map(app.open("map", tiny_corpus(150)))
+    assert "outlying" not in app.html and "Show all points" not in [toggle.label for toggle in app.at.toggle]
+    points = found.points.copy()
+    points[:2, 0] = 50
+    shown_instead(monkeypatch, replace(found, points=points))
+    app.open("map", settings={"map.names.few": "groups"})
+    left, right = figures(app)[0]["layout"]["xaxis"]["range"]
+    assert "leaves out 2 outlying points" in app.html and right < 2
+    everything_in_view = {"lasso": [], "box": [{"x": [left, right], "y": [-2, 2]}]}
+    chosen = selection.from_event(everything_in_view, replace(found, points=points), found.drawn, "")
+    assert chosen.positions.tolist() == list(range(2, 150))
+    app.at.toggle(key="map.first.whole").set_value(True)
+    assert "outlying" not in app.run().html and figures(app)[0]["layout"]["xaxis"]["range"][1] > 50
+
+
+def test_each_group_opens_its_own_documents_whatever_it_is_called(app, monkeypatch):
+    corpus = Corpus.from_texts(tiny_corpus().texts, ["Region: oil, prices, crude", "tax"] * 30)
+    found, regions = latest_map(app.open("map", corpus)), np.repeat([0, 1, 2], 20)
+    terms = [["oil", "prices", "crude", "opec"]] * 3
+    shown_instead(monkeypatch, replace(found, regions=regions, region_terms=terms))
+    app.open("map", settings={"map.first.whole": True})  # So that the figure is drawn anew.
+    written = [tag["text"] for tag in figures(app.run())[0]["layout"]["annotations"][:3]]
+    assert written == ["oil, prices, crude", "oil, prices, opec", "oil, prices (3)"]
+    for place, members in enumerate([range(0, 60, 2), range(1, 60, 2), range(20), range(20, 40), range(40, 60)]):
+        box = selectbox(app, "Open a group")
+        box.select(box.options[place])
+        assert app.run().at.session_state[selection.STATE_KEY].positions.tolist() == list(members)
+        app.click("Clear")
+
+
+def test_dates_that_read_two_ways_are_asked_about_once_for_every_page(app):
+    corpus = tiny_corpus()
+    sent = pl.Series([f"{day:02}/{month:02}/2024" for month in range(1, 7) for day in range(1, 11)])
+    app.open("map", replace(corpus, table=corpus.table.with_columns(sent=sent)), {"map.colour": "Column: sent"})
+    assert "could be 2 January 2024 or 1 February 2024" in app.html and not mix(app)
+    assert selectbox(app, "Order of dates").options == ["Choose…", "Day, month, year", "Month, day, year"]
+    for order, earliest in (("day-first", "2024-01-01 to 2024-01-07"), ("month-first", "2024-01-01 to 2024-02-01")):
+        selectbox(app, "Order of dates").set_value(order)
+        assert legend(app.run())[0] == earliest and "could be" not in app.html
+    app.open("train", settings={f"train.split.{corpus.text_digest[:8]}.kind": "time"}).run()
+    assert selectbox(app, "Order of dates").value == "month-first" and "could be" not in app.html
+
+
 def test_a_typed_text_is_pinned_beside_its_like(app):
     app.open("map", tiny_corpus()).at.text_input(key="map.typed").set_value("courier lost the parcel")
     assert "courier lost the parcel" in figures(app.run())[0]["layout"]["annotations"][-1]["text"]
@@ -98,7 +151,7 @@ def test_a_typed_text_is_pinned_beside_its_like(app):
 
 def test_without_labels_regions_give_the_colours_and_a_discriminant_says_why_not(app):
     app.open("map", Corpus.from_texts(tiny_corpus().texts))
-    assert legend(app) == [", ".join(terms) for terms in latest_map(app).region_terms]
+    assert legend(app) == region_names(latest_map(app))
     assert "needs labels" in app.open("map", settings={"map.first.method": "reduce/linear-discriminant"}).problems[0]
 
 

@@ -3,13 +3,11 @@
 import argparse
 from pathlib import Path
 
-import polars as pl
-
 from textlab.cli import output
 from textlab.cli.reading import add_input_options, corpus_from
 from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
 from textlab.core import InputError, Recipe, Stage, Step
-from textlab.preprocess.methods import DEFAULT_PREPARATION, for_exploring
+from textlab.core.literal import counted
 
 DEFAULT_METHOD = "pca"
 
@@ -25,24 +23,23 @@ def add_commands(commands: output.Commands) -> None:
 
 
 def _map(arguments: argparse.Namespace) -> None:
-    from textlab.reduce.mapping import for_drawing, make_map  # SciPy is slow to import, and other commands need none.
+    # SciPy is slow to import, and other commands need none.
+    from textlab.cluster.describing import naming_preparation
+    from textlab.reduce.mapping import for_drawing, make_map
 
     output.check_output(arguments.output, arguments.file)
     recipe = recipe_from(arguments, Stage.REDUCE, arguments.method, DEFAULT_METHOD)
     last = recipe.all_steps()[-1]
     drawing = for_drawing(last, arguments.dimensions or _dimensions_of(last, arguments.set))
     recipe = Recipe((*recipe.steps[:-1], drawing), recipe.seed)
-    own = tuple(step for step in recipe.steps if isinstance(step, Step) and step.method.stage is Stage.PREPROCESS)
-    preparation = own if any(step.method.id == "tokenise" for step in own) else for_exploring(DEFAULT_PREPARATION)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        found = make_map(corpus, suited_to(corpus, recipe, arguments), preparation)
+        found = make_map(corpus, suited_to(corpus, recipe, arguments), naming_preparation(recipe))
     table = found.table(corpus)
-    if not found.on_map.all() and recipe.uses_labels:
-        table = table.with_columns(pl.Series("held_out", found.on_map))
     output.write_table(table, arguments.output)
     output.print_notices([*corpus.notices, *found.notices])
-    print(f"Mapped {len(corpus):,} rows with {recipe.method.title} and saved them as {arguments.output}.")
+    mapped = f"{table['x'].count():,} of " * table["x"].has_nulls() + counted(len(corpus), "row")
+    print(f"Mapped {mapped} with {recipe.method.title} and saved them as {arguments.output}.")
 
 
 def _dimensions_of(step: Step, assignments: list[str]) -> int:

@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from textlab.core import Floats, InputError, Ints, Labels, Mask
+from textlab.core import Floats, Ints, Labels, Mask
 from textlab.core.digest import digest
-from textlab.corpus.dates import parse_dates
 from textlab.figures.theme import ACCENT, class_colour
 
 MOST_GROUPS = 200
-_FEW_NUMBERS = 12
+_FEW_VALUES = 12
 _SHADES = ("#46327e", "#3f4788", "#365c8d", "#2b748e", "#21918c", "#27ad81", "#5cc863", "#aadc32", "#e5d31c")
 _WRONG, _RIGHT = "#d55e00", "#56b4e9"
 
@@ -48,15 +47,18 @@ class Colouring:
         return cls(codes, ("Wrong", "Right"), (_WRONG, _RIGHT), "Not tested", layered=True)
 
     @classmethod
-    def of_column(cls, column: pl.Series, dates: bool = False) -> "Colouring":
-        """Dates and numbers in shades from low to high; anything else by its commonest values."""
-        values = column.str.strip_chars().replace("", None)
+    def of_dates(cls, dates: pl.Series) -> "Colouring":
+        """In shades from early to late."""
+        days = dates.dt.date()
+        return replace(cls._of_ranges(days.cast(pl.Float64).to_numpy(), days.cast(pl.String)), rest="No date")
+
+    @classmethod
+    def of_column(cls, column: pl.Series) -> "Colouring":
+        """Numbers in shades from low to high; anything else by its commonest values."""
+        values = _values(column)
         numbers = values.cast(pl.Float64, strict=False)
-        if values.drop_nulls().n_unique() > _FEW_NUMBERS:
-            if dates and (moments := _dates_or_none(values)) is not None:
-                return cls._of_ranges(moments.dt.date().cast(pl.Float64).to_numpy(), moments.dt.date().cast(pl.String))
-            if numbers.is_finite().sum() >= 0.9 * values.count():
-                return cls._of_ranges(numbers.to_numpy(), values)
+        if has_many_values(column) and numbers.is_finite().sum() >= 0.9 * values.count():
+            return cls._of_ranges(numbers.to_numpy(), values)
         counts = values.drop_nulls().rename("value").value_counts().sort("count", "value", descending=[True, False])
         common = counts["value"].head(MOST_GROUPS)
         groups = Labels.from_names(values.set(~values.is_in(common.implode()).fill_null(False), None))
@@ -90,8 +92,10 @@ class Colouring:
         return replace(self, codes=np.where(kept[self.codes], self.codes, -1), rest="Others") if names else self
 
 
-def _dates_or_none(values: pl.Series) -> pl.Series | None:
-    try:
-        return parse_dates(values)
-    except InputError:  # Days and months could be either way round, so the values count as plain text.
-        return None
+def has_many_values(column: pl.Series) -> bool:
+    """A few numbers or dates get a colour each, under their own spelling."""
+    return _values(column).drop_nulls().n_unique() > _FEW_VALUES
+
+
+def _values(column: pl.Series) -> pl.Series:
+    return column.str.strip_chars().replace("", None)

@@ -8,11 +8,12 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from textlab.core import Floats, Ints
-from textlab.core.literal import for_chart, shortened
+from textlab.core import Floats, Ints, Mask
+from textlab.core.literal import counted, for_chart, shortened
 from textlab.figures.colouring import Colouring
 from textlab.figures.map_names import Name, name_tags, name_tags_in_3d
 from textlab.figures.theme import ACCENT, MUTED, themed
+from textlab.reduce.geometry import without_outliers
 
 MOST_IN_LEGEND = 12
 HEIGHT = 540
@@ -54,8 +55,12 @@ def scatter_map(
     width: int = 660,
     most_in_legend: int = MOST_IN_LEGEND,
     dark: bool = False,
+    whole: bool = False,
 ) -> go.Figure:
-    """One trace holds every point. `texts` has one entry for each document of the corpus; `width` spaces the names."""
+    """One trace holds every point. `texts` has one entry for each document of the corpus; `width` spaces the names.
+
+    Unless `whole`, the view leaves out points that would squash the rest. They stay in the trace, where they belong.
+    """
     colouring, solid = drawing.colouring, drawing.points.shape[1] == 3
     codes = colouring.codes[drawing.positions]
     size = float(np.clip(45 / len(codes) ** 0.25, 3, 11)) * (0.5 if solid else 1)
@@ -73,15 +78,15 @@ def scatter_map(
     margin = {"l": 0, "r": 28, "t": 30 if len(figure.data) > 1 else 4, "b": 0}
     themed(figure, height, legend=_LEGEND, hoverlabel=_HOVER_LABEL, modebar=_TOOLS, margin=margin)
     titles = [{"text": for_chart(title), "font": {"size": 12}, "standoff": 4} for title in axis_titles] or [{}] * 3
+    ranges = _ranges(drawing.points if whole else without_outliers(drawing.points))
+    ranges = _showing(ranges, drawing.points[codes >= 0])
     if solid:
         walls = _UNSCALED | {"showbackground": False, "showgrid": True, "gridcolor": _WALL_LINES[dark], "nticks": 6}
-        axes = {f"{axis}axis": walls | {"title": {"text": ""}} for axis in "xyz"}
+        ends = zip("xyz", ranges.tolist(), strict=True)
+        axes = {f"{axis}axis": walls | {"title": {"text": ""}, "range": both} for axis, both in ends}
         view = {"aspectmode": "cube", "camera": {"eye": {"x": 1.2, "y": 0.95, "z": 0.5}}}
         scene = axes | view | {"annotations": name_tags_in_3d(names, dark)}
         return figure.update_layout(scene=scene, dragmode="turntable")
-    low, high = drawing.points.min(axis=0), drawing.points.max(axis=0)
-    border = 0.04 * (high - low) + 1e-6
-    ranges = np.column_stack([low - border, high + border])
     x, y = (_UNSCALED | {"showgrid": False, "range": ranges[axis].tolist(), "title": titles[axis]} for axis in (0, 1))
     figure.update_traces(unselected={"marker": {"color": _GREY[dark], "opacity": 0.45}}, selector=0)
     tags = name_tags(names, ranges, (width - 28, height - 50), dark)
@@ -95,11 +100,10 @@ def with_pin(figure: go.Figure, point: Floats, text: str, dark: bool = False) ->
     """Marks where a new text lands."""
     tag = {"text": f"<b>{for_chart(shortened(text, 40))}</b>", "font": {"color": _INK, "size": 13}, "bgcolor": _PIN}
     pin = tag | _arrow(dark) | {"name": "pin", "borderpad": 3} | dict(zip("xyz", point.tolist(), strict=False))
+    _bring_into_view(figure, point[None])
     if len(point) == 3:
         figure.layout.scene.annotations = (*figure.layout.scene.annotations, pin)
         return figure
-    for axis, value in zip((figure.layout.xaxis, figure.layout.yaxis), point.tolist(), strict=True):
-        axis.range = [min(axis.range[0], value), max(axis.range[1], value)]
     return figure.add_annotation(**pin)
 
 
@@ -108,6 +112,7 @@ def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.F
     chosen = np.isin(drawing.positions, positions)
     if not chosen.any():
         return figure
+    _bring_into_view(figure, drawing.points[chosen])
     if drawing.points.shape[1] == 3:
         if len(positions) == 1:
             ring = {"size": 12, "color": _RING, "symbol": "circle-open"}
@@ -120,6 +125,11 @@ def with_selection(figure: go.Figure, drawing: Drawing, positions: Ints) -> go.F
     return figure.update_annotations(x=x, y=y, visible=True, selector={"name": "pointer"})
 
 
+def count_out_of_view(figure: go.Figure) -> int:
+    ranges = np.array([axis.range for axis in _axes(figure)])
+    return int(_outside(ranges, np.column_stack([figure.data[0][axis] for axis in "xyz"[: len(ranges)]])).sum())
+
+
 def standalone_html(figure: go.Figure, title: str) -> str:
     """One file that needs no network."""
     page = go.Figure(figure).update_layout(
@@ -128,8 +138,38 @@ def standalone_html(figure: go.Figure, title: str) -> str:
     page.update_layout(legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}, modebar={"orientation": "h"})
     if page.data[0].type == "scattergl":
         page.update_layout(dragmode="pan")
+    if outside := count_out_of_view(figure):
+        page.update_layout(title_subtitle_text=f"The opening view leaves out {counted(outside, 'outlying point')}.")
     config = {"showSendToCloud": False, "displaylogo": False, "scrollZoom": True}
     return str(page.to_html(include_plotlyjs=True, config=config, default_height="96vh"))
+
+
+def _ranges(points: Floats) -> Floats:
+    """The two ends of each axis, a little beyond the points."""
+    low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
+    border = 0.04 * (high - low) + 1e-6
+    return np.column_stack([low - border, high + border])
+
+
+def _outside(ranges: Floats, points: Floats) -> Mask:
+    return np.asarray(((points < ranges[:, 0]) | (points > ranges[:, 1])).any(axis=1))
+
+
+def _showing(ranges: Floats, sought: Floats) -> Floats:
+    """Widened to hold the points that the user is looking for, if most of them would be out of view."""
+    return _ranges(np.vstack([ranges.T, sought])) if 2 * _outside(ranges, sought).sum() > len(sought) else ranges
+
+
+def _axes(figure: go.Figure) -> list[Any]:
+    if figure.data[0].type == "scatter3d":
+        return [figure.layout.scene[f"{axis}axis"] for axis in "xyz"]
+    return [figure.layout.xaxis, figure.layout.yaxis]
+
+
+def _bring_into_view(figure: go.Figure, sought: Floats) -> None:
+    axes = _axes(figure)
+    for axis, ends in zip(axes, _showing(np.array([axis.range for axis in axes]), sought).tolist(), strict=True):
+        axis.range = ends
 
 
 def _arrow(dark: bool) -> dict[str, Any]:

@@ -46,11 +46,14 @@ def name_tags_in_3d(names: Sequence[Name], dark: bool = False) -> list[dict[str,
 def name_tags(
     names: Sequence[Name], ranges: Floats, pixels: tuple[int, int], dark: bool = False
 ) -> list[dict[str, Any]]:
-    """Plotly annotations, nudged apart. A name with no room is hidden; the Map page shows it on zooming in."""
+    """Plotly annotations, nudged apart. A name out of view or with no room is hidden, until the Map page is zoomed."""
     size = 13 if len(names) <= _FEW else 11
     tags, boxes = [], np.empty((0, 4))
     for name in names:
         x, y = (name.spot - ranges[:, 0]) / np.ptp(ranges, axis=1) * pixels
+        if not (0 <= x <= pixels[0] and 0 <= y <= pixels[1]):
+            tags.append(_tag(name, size, dark) | {"visible": False})
+            continue
         lines = _lines(name.text)
         width, height = 0.52 * size * max(map(_width, lines)) + 6, 1.3 * size * len(lines) + 1
         inward = float(np.clip(x, width / 2, pixels[0] - width / 2) - x)

@@ -1,4 +1,4 @@
-"""Shapes on a map: what a lasso holds, where a group is thickest, and how a map divides into regions."""
+"""Shapes on a map: what a lasso holds, where its points crowd, and how it divides into regions."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -7,6 +7,10 @@ from textlab.core import Floats, Ints, Mask
 from textlab.reduce.matrices import some_rows
 
 MOST_REGIONS = 16
+_FEWEST_IN_A_CROWD = 100
+_SQUASHED = 0.3
+"""The middle 90% of 20,000 normally distributed points take about 0.4 of their axis."""
+_ROUNDING = 1e-5
 
 
 def inside(points: Floats, polygon: Floats) -> Mask:
@@ -20,6 +24,18 @@ def inside(points: Floats, polygon: Floats) -> Mask:
             crossings ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
     held[near] = crossings
     return held
+
+
+def without_outliers(points: Floats) -> Floats:
+    """All the points, unless a few squash the middle 90% of an axis; then those within half its width of it."""
+    if len(points) < _FEWEST_IN_A_CROWD:
+        return points
+    low, high = np.quantile(points, [0.05, 0.95], axis=0)
+    width, span = high - low, np.ptp(points, axis=0)
+    # Where the middle is all copies of one text, there is nothing to see in it.
+    squashed = (_ROUNDING * span < width) & (width < _SQUASHED * span)
+    far = squashed & ((points < low - width / 2) | (points > high + width / 2))
+    return np.asarray(points[~far.any(axis=1)])
 
 
 def thickest_spot(points: Floats) -> Floats:

@@ -28,7 +28,7 @@ from textlab.core.progress import collecting_notices, notice, report, span
 from textlab.core.recipe import output_kind
 from textlab.reduce.diagnostics import Diagnostic, diagnose
 from textlab.reduce.geometry import regions_of
-from textlab.reduce.linear_methods import WEIGHTED_WORDS
+from textlab.reduce.linear_methods import LSA, WEIGHTED_WORDS
 from textlab.reduce.matrices import products, squared_lengths, unit_rows
 from textlab.reduce.quality import neighbours_kept
 from textlab.reduce.sampling import MOST_POINTS, Rows, choose_rows
@@ -43,7 +43,7 @@ _PLACED_AT_ONCE = 20_000
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Map(Result):
     points: Floats
-    """One row for every document of the corpus."""
+    """One row for every document of the corpus; NaN for one with nothing to place it by."""
     on_map: Mask
     """False for a document with nothing to place it by, or one whose label the map learned from."""
     drawn: Ints
@@ -53,6 +53,7 @@ class Map(Result):
     regions: Ints
     """Each document's region, or -1."""
     region_terms: list[list[str]]
+    """Up to ten for each region, those that name it best first."""
     neighbours_kept: float
     diagnostic: Diagnostic
     model: Model
@@ -66,7 +67,11 @@ class Map(Result):
         return self.drawn[best], similarities[best]
 
     def table(self, corpus: Corpus) -> pl.DataFrame:
-        return pl.DataFrame({"row": corpus.rows, **dict(zip("xyz", self.points.T, strict=False))})
+        """Every row, blank after its number if it has no place."""
+        table = pl.DataFrame({"row": corpus.rows, **dict(zip("xyz", self.points.T, strict=False))}, nan_to_null=True)
+        if not self.recipe.uses_labels:
+            return table
+        return table.with_columns(held_out=pl.when(pl.col("x").is_not_null()).then(pl.Series(self.on_map)))
 
 
 def for_drawing(step: Step, dimensions: int) -> Step:
@@ -94,11 +99,13 @@ def make_map(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: in
                 vectors = vector_model.transform(_view(corpus, rows.drawn))
         with span(middle, 0.9):
             points, readable = _place_all(corpus, model, rows, inputs, output)
+            if _disguises_empty_rows(recipe):
+                readable &= _readable(vector_model.transform(corpus.documents))
         on_map = rows.fair & readable
         drawn, vectors = rows.drawn[on_map[rows.drawn]], unit_rows(vectors[on_map[rows.drawn]])
         if len(drawn) < FEWEST_DOCUMENTS:
             raise InputError("Too few documents are left to draw; keep the stop words, or choose another method.")
-        _notice_undrawn(corpus, rows, on_map, len(drawn))
+        _notice_undrawn(corpus, readable, on_map, len(drawn))
     with span(0.9, 0.9), collecting_notices():
         report(0, "Naming the regions")
         words = corpus_counts(corpus, (*preparation, NGRAMS.step(longest=1)))
@@ -111,12 +118,12 @@ def make_map(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: in
         text_digest=corpus.text_digest,
         seconds=perf_counter() - started,
         notices=tuple(notices),
-        points=points,
+        points=np.where(readable[:, None], points, np.float32(np.nan)),
         on_map=on_map,
         drawn=drawn,
         vectors=vectors,
         regions=regions,
-        region_terms=[_words_first(candidates)[:3] for candidates in terms.values()],
+        region_terms=[_words_first(candidates) for candidates in terms.values()],
         neighbours_kept=kept,
         diagnostic=diagnostic,
         model=model,
@@ -130,7 +137,13 @@ def locate(models: tuple[Model, Model], text: str) -> tuple[Floats, Matrix] | No
     inputs = model.last_input([text])
     if not _readable(inputs)[0] or not _readable(vector := vector_model.transform([text]))[0]:
         return None
-    return model.estimator.transform(inputs)[0], unit_rows(vector)
+    return _on_every_axis(model.estimator.transform(inputs), model)[0], unit_rows(vector)
+
+
+def _on_every_axis(output: Floats, model: Model) -> Floats:
+    """A tiny corpus may give fewer dimensions than were asked for; it lies flat in the others."""
+    missing = model.recipe.all_steps()[-1].settings["dimensions"] - output.shape[1]
+    return np.pad(output, ((0, 0), (0, missing)))
 
 
 def _words_first(terms: list[str]) -> list[str]:
@@ -149,31 +162,36 @@ def _before_reduction(recipe: Recipe) -> Recipe:
     return Recipe((*steps, *WEIGHTED_WORDS) if output_kind(steps) is Kind.TOKENS else steps, recipe.seed)
 
 
+def _disguises_empty_rows(recipe: Recipe) -> bool:
+    """LSA leaves a row of zeros as it is, but an earlier reduction such as PCA makes it look like any other."""
+    return any(step.method.stage is Stage.REDUCE and step.method != LSA for step in recipe.all_steps()[:-1])
+
+
 def _readable(inputs: Tokens | Matrix) -> Mask:
     return np.asarray((inputs.lengths if isinstance(inputs, Tokens) else squared_lengths(inputs)) > 0)
 
 
 def _place_all(corpus: Corpus, model: Model, rows: Rows, inputs: Matrix, output: Floats) -> tuple[Floats, Mask]:
     """Every document's point, and whether it had anything to be placed by."""
-    points = np.zeros((len(corpus), model.recipe.all_steps()[-1].settings["dimensions"]), np.float32)
-    readable = np.zeros(len(corpus), bool)
-    points[rows.fitted, : output.shape[1]], readable[rows.fitted] = output, _readable(inputs)
+    output = _on_every_axis(output, model)
+    points, readable = np.zeros((len(corpus), output.shape[1]), np.float32), np.zeros(len(corpus), bool)
+    points[rows.fitted], readable[rows.fitted] = output, _readable(inputs)
     others = np.setdiff1d(np.arange(len(corpus)), rows.fitted)
     for start in range(0, len(others), _PLACED_AT_ONCE):
         batch = others[start : start + _PLACED_AT_ONCE]
         with span(start / len(others), (start + len(batch)) / len(others)):
             report(0, "Placing the other documents")
             inputs = model.last_input(corpus.documents.take(batch))
-            points[batch, : output.shape[1]], readable[batch] = model.estimator.transform(inputs), _readable(inputs)
+            points[batch], readable[batch] = _on_every_axis(model.estimator.transform(inputs), model), _readable(inputs)
     return points, readable & corpus.has_text
 
 
-def _notice_undrawn(corpus: Corpus, rows: Rows, on_map: Mask, drawn: int) -> None:
+def _notice_undrawn(corpus: Corpus, readable: Mask, on_map: Mask, drawn: int) -> None:
     if drawn < on_map.sum():
         kind = "a seeded sample, stratified by label" if corpus.labels.classes else "a seeded sample"
         notice(
             f"The map is made from {drawn:,} of {len(corpus):,} documents: {kind}. The others are then placed on it."
         )
-    if blank := int((rows.fair & ~on_map).sum()):
+    if blank := int((~readable).sum()):
         subject = "documents have" if blank > 1 else "document has"
-        notice(f"{blank:,} {subject} no word that the map can use. Such a row is not drawn; its place means nothing.")
+        notice(f"{blank:,} {subject} no word that the map can use. Such a row is not drawn, and has no coordinates.")

@@ -86,6 +86,15 @@ export default function () {
   new MutationObserver(findPlots).observe(document.body, { childList: true, subtree: true });
   findPlots();
 
+  // An image travels without the page, so it must say for itself what it leaves out.
+  function noteOfUnseen(plot, bgcolor) {
+    const trace = plot._fullData[0], axes = plot._fullLayout.scene ?? plot._fullLayout;
+    const ranges = [..."xyz"].filter((axis) => trace[axis]).map((axis) => [trace[axis], axes[`${axis}axis`].range]);
+    const unseen = trace.x.filter((_, i) => ranges.some(([at, [low, high]]) => at[i] < low || at[i] > high)).length;
+    const text = `Outside this view: ${unseen.toLocaleString("en")} of ${trace.x.length.toLocaleString("en")} points`;
+    return unseen ? [{ text, bgcolor, xref: "paper", yref: "paper", x: 1, y: 0, showarrow: false }] : [];
+  }
+
   // Plotly's own click event also fires when a 3-D view starts to turn.
   document.addEventListener("pointerdown", (event) => {
     const plot = event.target.closest?.(anyPlot);
@@ -107,7 +116,8 @@ export default function () {
     const plot = slot && document.querySelector(plotIn(slot));
     if (!plot) return;
     const paper = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
-    const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: paper } };
+    const annotations = [...(plot.layout.annotations ?? []), ...noteOfUnseen(plot, paper)];
+    const figure = { data: plot.data, layout: { ...plot.layout, annotations, paper_bgcolor: paper } };
     Plotly.downloadImage(figure, { filename: "map", width: plot.clientWidth, height: plot.clientHeight, scale: 3 });
   }, true);
 }

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus, Floats
 from textlab.core.digest import digest
 from textlab.figures.colouring import MOST_GROUPS
-from textlab.figures.map import Drawing, scatter_map, standalone_html, with_pin, with_selection
+from textlab.figures.map import Drawing, count_out_of_view, scatter_map, standalone_html, with_pin, with_selection
 from textlab.figures.map_names import Name, names_of_groups
 from textlab.reduce.mapping import Map
+from textlab.reduce.region_names import distinct_names
 from textlab.ui.map import selection as selecting
 from textlab.ui.map.colour_form import Look
 from textlab.ui.map.method_form import Request
@@ -38,6 +38,8 @@ class Shown:
     request: Request
     map: Map
     look: Look
+    whole: bool
+    """Whether the view takes in outlying points too."""
 
     @property
     def name(self) -> str:
@@ -46,7 +48,7 @@ class Shown:
     @property
     def digest(self) -> str:
         look = self.look
-        return digest(self.request.task.key, look.groups_on(self.map).digest, look.highlighted, look.names)
+        return digest(self.request.task.key, look.groups_on(self.map).digest, look.highlighted, look.names, self.whole)
 
     def drawing(self) -> Drawing:
         return Drawing.of(self.map.points, self.map.drawn, self.look.groups_on(self.map).only(self.look.highlighted))
@@ -55,7 +57,7 @@ class Shown:
         colouring = drawing.colouring
         if self.look.names == "terms":
             regions = self.map.regions[drawing.positions]
-            terms = [", ".join(words[:2]) for words in self.map.region_terms]
+            terms = distinct_names(self.map.region_terms)
             # A stray point or two is not a region.
             named = np.bincount(regions)[regions] >= _FEWEST_NAMED
             return names_of_groups(drawing.points, np.where(named, regions, -1), terms)
@@ -67,10 +69,12 @@ class Shown:
     def figure(self, drawing: Drawing, **options: Any) -> go.Figure:
         ends = self.map.diagnostic.axis_terms
         titles = ["  ↔  ".join(", ".join(terms[:3]) for terms in axis if terms) for axis in ends]
-        return scatter_map(drawing, self.corpus.texts, self.names(drawing), axis_titles=[*titles, "", ""], **options)
+        options |= {"axis_titles": [*titles, "", ""], "whole": self.whole}
+        return scatter_map(drawing, self.corpus.texts, self.names(drawing), **options)
 
 
-def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: int) -> None:
+def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: int) -> int:
+    """Gives the number of points that its opening view leaves out."""
     key, slot = f"{shown.name}-chart", shown.request.slot
     drawing, dark = shown.drawing(), st.context.theme.type == "dark"
     appearance = digest(shown.digest, pin and pin[1], height, width, dark)
@@ -91,8 +95,9 @@ def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: 
     identity = (appearance, marked.resets)
     if st.session_state.get(f"{key}.figure", (None,))[0] != identity:
         st.session_state[f"{key}.figure"] = (identity, draw())
+    figure = st.session_state[f"{key}.figure"][1]
     st.plotly_chart(
-        st.session_state[f"{key}.figure"][1],
+        figure,
         key=key,
         alt=f"{len(drawing.positions):,} documents placed by {shown.map.recipe.method.title}",
         height="stretch",  # style.css fits it to the window.
@@ -100,6 +105,7 @@ def map_chart(shown: Shown, pin: tuple[Floats, str] | None, height: int, width: 
         on_select=keep_selection,
         selection_mode=("points", "box", "lasso"),
     )
+    return count_out_of_view(figure)
 
 
 @dataclass(frozen=True)
@@ -129,8 +135,7 @@ def downloads(shown: Shown) -> None:
         return standalone_html(shown.figure(shown.drawing(), height=800, width=1100, most_in_legend=MOST_GROUPS), title)
 
     def table() -> bytes:
-        points = shown.map.table(shown.corpus).with_columns(on_map=pl.Series(shown.map.on_map))
-        return to_csv(with_new_columns(shown.corpus.table, *points))
+        return to_csv(with_new_columns(shown.corpus.table, *shown.map.table(shown.corpus)))
 
     def offer(label: str, content: Callable[[], str | bytes], file_name: str, kind: str) -> None:
         options: dict[str, Any] = {"key": f"{shown.name}-{file_name}", "on_click": "ignore", "width": "stretch"}

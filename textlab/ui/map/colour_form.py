@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textlab.core import Corpus
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.corpus.dates import date_columns
-from textlab.figures.colouring import Colouring
+from textlab.figures.colouring import Colouring, has_many_values
 from textlab.figures.map import MOST_IN_LEGEND
 from textlab.jobs.clusterings import latest_clustering
 from textlab.jobs.runs import runs_of
 from textlab.reduce.mapping import Map
+from textlab.reduce.region_names import distinct_names
 from textlab.ui import controls, session
+from textlab.ui.dates import dates_in
 
 LABEL, CLUSTER, REGION, SEARCH, MISTAKES = "Label", "Cluster", "Region", "Search", "Model's mistakes"
 _COLUMN = "Column: "
@@ -35,21 +38,22 @@ class Look:
 
 
 def region_names(found: Map) -> list[str]:
-    return [", ".join(words) or f"Region {number}" for number, words in enumerate(found.region_terms, 1)]
+    return [name or f"Region {number}" for number, name in enumerate(distinct_names(found.region_terms, 3), 1)]
 
 
-def colour_form(corpus: Corpus) -> Look:
+def colour_form(corpus: Corpus, problems: DeltaGenerator) -> Look:
+    """`problems` is the place for a message, under the toolbar."""
     labelled = [LABEL] if corpus.labels.classes else []
     columns = [_COLUMN + name for name in corpus.metadata_columns]
     sources = [*labelled, REGION, CLUSTER, SEARCH, *([MISTAKES] if labelled else []), *columns]
     source = controls.choice("Colour by", "map.colour", sources, width=165)
-    colouring = None if source == REGION else _colouring(corpus, source)
+    colouring = None if source == REGION else _colouring(corpus, source, problems)
     if source != REGION and colouring is None:
         clusters = ("clusters", "There are no clusters to colour by yet. Find some")
         runs = ("train", "No model has been tested on these labels yet. Train one")
         return Look(Colouring.plain(len(corpus)), missing=clusters if source == CLUSTER else runs)
     highlighted: list[str] = []
-    if colouring and source not in (SEARCH, MISTAKES):
+    if colouring and any(colouring.names) and source not in (SEARCH, MISTAKES):
         key = f"map.highlight.{digest(colouring.names)[:8]}"
         among = list(dict.fromkeys(colouring.names))
         highlighted = controls.choices("Highlight", key, among, placeholder="All")
@@ -63,7 +67,7 @@ def colour_form(corpus: Corpus) -> Look:
     return Look(colouring, tuple(highlighted), names)
 
 
-def _colouring(corpus: Corpus, source: str) -> Colouring | None:
+def _colouring(corpus: Corpus, source: str, problems: DeltaGenerator) -> Colouring | None:
     if source == LABEL:
         return Colouring.of_groups(corpus.labels.codes, corpus.labels.classes, "No label")
     if source == CLUSTER:
@@ -73,9 +77,16 @@ def _colouring(corpus: Corpus, source: str) -> Colouring | None:
         return _search(corpus)
     if source == MISTAKES:
         return _mistakes(corpus)
-    name = source.removeprefix(_COLUMN)
-    key = digest("colouring", corpus.digest, name)
-    return memo(key, lambda: Colouring.of_column(corpus.table[name], name in date_columns(corpus)))
+    return _column(corpus, source.removeprefix(_COLUMN), problems)
+
+
+def _column(corpus: Corpus, name: str, problems: DeltaGenerator) -> Colouring:
+    key, column = digest("colouring", corpus.digest, name), corpus.table[name]
+    if not memo(f"{key}-dated", lambda: has_many_values(column) and name in date_columns(corpus)):
+        return memo(key, lambda: Colouring.of_column(column))
+    if (dates := dates_in(corpus, name, problems, width=165)) is None:
+        return Colouring.plain(len(corpus))
+    return memo(digest(key, dates.to_physical().fill_null(0).to_numpy()), lambda: Colouring.of_dates(dates))
 
 
 def _search(corpus: Corpus) -> Colouring:

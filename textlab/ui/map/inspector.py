@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -73,28 +74,38 @@ def inspector(shown: Shown, preparation: Steps, next_step: Callable[[], None] | 
 
 
 def _overview(shown: Shown, colouring: Colouring) -> None:
-    found, names = shown.map, region_names(shown.map)
-    groups = [(name, found.regions == number) for number, name in enumerate(names)]
-    if shown.look.colouring and any(colouring.names):
-        groups = [(name, colouring.codes == code) for code, name in enumerate(colouring.names)] + groups
+    found, groups = shown.map, _groups_by_title(shown)
 
     def open_group() -> None:
-        members = groups[st.session_state["map.open"]][1] & found.on_map
-        selecting.choose(Selection(found.text_digest, np.flatnonzero(members)))
+        if (title := st.session_state["map.open"]) in groups:
+            codes, code = groups[title]
+            selecting.choose(Selection(found.text_digest, np.flatnonzero((codes == code) & found.on_map)))
 
     flat = found.points.shape[1] == 2
     messages.caption(f"Click a point, or {'draw around several' if flat else 'drag to turn the map'}.")
     st.selectbox(
         "Open a group",
-        range(len(groups)),
-        None,
-        lambda place: groups[place][0],
-        "map.open",
+        list(groups),
+        index=None,
+        key="map.open",
         on_change=open_group,
         placeholder="Or open a group or region",
         label_visibility="collapsed",
     )
     _mix(colouring, np.flatnonzero(found.on_map), len(colouring.names) + 1)
+
+
+def _groups_by_title(shown: Shown) -> dict[str, tuple[Ints, int]]:
+    """Each group as every document's code and its own. A selectbox knows its options by title, so no two are alike."""
+    sources = [(shown.map.regions, [f"Region: {name}" for name in region_names(shown.map)])]
+    if (colouring := shown.look.colouring) and any(colouring.names):
+        sources.insert(0, (colouring.codes, list(colouring.names)))
+    groups: dict[str, tuple[Ints, int]] = {}
+    for codes, names in sources:
+        for code, name in enumerate(names):
+            titles = chain([name], (f"{name} ({number})" for number in count(2)))
+            groups[next(title for title in titles if title not in groups)] = codes, code
+    return groups
 
 
 def _document(shown: Shown, colouring: Colouring, position: int) -> Listed | None:

@@ -26,9 +26,10 @@ def add_assets() -> None:
 
 
 def one_map(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
-    with (toolbar := _toolbar()):
+    toolbar, problems = _toolbar(), st.container()
+    with toolbar:
         request = method_form(FIRST, corpus, preparation, dimensions)
-        look = colour_form(corpus)
+        look = colour_form(corpus, problems)
     _link_to_missing(look)
     left, right = st.container(key="map-alone").columns([2.45, 1])
     with left:
@@ -41,8 +42,9 @@ def one_map(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
 
 
 def two_maps(corpus: Corpus, preparation: Steps, dimensions: int) -> None:
-    with _toolbar():
-        look = colour_form(corpus)
+    toolbar, problems = _toolbar(), st.container()
+    with toolbar:
+        look = colour_form(corpus, problems)
     _link_to_missing(look)
     maps: list[Shown] = []
     columns = st.container(key="map-pair").columns(2, gap="medium")
@@ -83,10 +85,10 @@ def _map(
     """`height` and `width` are those of a small window, until the browser knows better."""
     if (found := obtain_map(corpus, request, look.colouring)) is None:
         return None
-    shown = Shown(corpus, request, found, look)
+    shown = Shown(corpus, request, found, look, reading.shows_all_points(request.slot))
     landed = inspector.landing(shown)
-    map_chart(shown, landed and (landed[0], inspector.typed_text()), height, width)
-    reading.scores(shown)
+    out_of_view = map_chart(shown, landed and (landed[0], inspector.typed_text()), height, width)
+    reading.scores(shown, out_of_view)
     with toolbar:
         downloads(shown)
     return shown

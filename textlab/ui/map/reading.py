@@ -5,17 +5,22 @@ import streamlit as st
 
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.literal import for_html
+from textlab.core.literal import counted, for_html
 from textlab.figures.reduction import distortion_curves
 from textlab.figures.training import loss_curves
 from textlab.reduce.diagnostics import PROBED_ROWS, Diagnostic
 from textlab.reduce.methods import DISCRIMINANT, KERNEL_PCA, KITCHEN_SINKS, caution_for
 from textlab.reduce.quality import label_accuracy, neighbour_count
-from textlab.ui import layout, messages
+from textlab.ui import controls, layout, messages, session
 from textlab.ui.map.chart import Shown
 
 
-def scores(shown: Shown) -> None:
+def shows_all_points(slot: str) -> bool:
+    """The switch stands under the map, which is drawn before it."""
+    return bool(session.workspace().settings.get(f"{slot}.whole", False))
+
+
+def scores(shown: Shown, out_of_view: int) -> None:
     found, labels = shown.map, shown.corpus.labels
     count = neighbour_count(len(found.drawn))
     accuracy = memo(
@@ -34,8 +39,12 @@ def scores(shown: Shown) -> None:
         ):
             if np.isfinite(value):
                 st.markdown(f"{title} **{value:.0%}**", help=meaning, width="content")
+        if out_of_view or shown.whole:
+            meaning = "A few points lie so far out that they would squash the rest, so the map opens without them."
+            controls.remembered(st.toggle, "Show all points", f"{shown.request.slot}.whole", False, help=meaning)
     drawn = f"{len(found.drawn):,} of {len(shown.corpus):,} documents are drawn. "
-    messages.caption(drawn * (len(found.drawn) < len(shown.corpus)) + caution_for(found.recipe.method))
+    unseen = f"The opening view leaves out {counted(out_of_view, 'outlying point')}. " * bool(out_of_view)
+    messages.caption(drawn * (len(found.drawn) < len(shown.corpus)) + unseen + caution_for(found.recipe.method))
 
 
 def diagnostics(shown: Shown) -> None:

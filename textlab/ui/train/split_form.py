@@ -1,13 +1,13 @@
 """Choosing the rows to test on."""
 
-import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.cache import memo
-from textlab.corpus.dates import ORDERS, AmbiguousDates, date_columns, parse_dates
+from textlab.corpus.dates import date_columns
 from textlab.evaluate.splits import Split, split_column_of
-from textlab.ui import controls, messages, session
+from textlab.ui import controls, session
+from textlab.ui.dates import date_order
 
 _KINDS = {
     "holdout": "A held-out share",
@@ -16,9 +16,6 @@ _KINDS = {
     "group": "Unseen groups",
     "time": "The latest rows",
 }
-_ORDER_TITLES = dict(
-    zip(("", *ORDERS), ("Choose…", "Day, month, year", "Month, day, year", "Year, month, day"), strict=True)
-)
 
 
 def split_form(corpus: Corpus) -> Split:
@@ -39,7 +36,7 @@ def split_form(corpus: Corpus) -> Split:
     if kind == "time":
         help_text = "The model learns from the past and is tested on what came later, as it will be in use."
         column = controls.choice("Date column", f"{key}.dates", dates, help=help_text)
-        return Split(kind, column=column, date_order=_date_order(corpus, column, key), test_share=_share(key))
+        return Split(kind, column=column, date_order=date_order(corpus, column) or "", test_share=_share(key))
     if kind == "holdout":
         return Split(kind, test_share=_share(key), seed=session.seed())
     help_text = "Rows with one value here, such as one author or product, stay on one side of the split."
@@ -64,23 +61,3 @@ def _share(key: str) -> float:
         float(controls.remembered(st.slider, "Share held out", f"{key}.share", round(100 * Split.test_share), **limits))
         / 100
     )
-
-
-def _date_order(corpus: Corpus, column: str, key: str) -> str:
-    """Asked only where the column leaves it open."""
-    if not (doubt := memo(f"date-doubt-{corpus.digest}-{column}", lambda: _doubt(corpus.column(column)))):
-        return ""
-    order = controls.choice(
-        "Order of dates", f"{key}.order.{column}", list(_ORDER_TITLES), format_func=_ORDER_TITLES.get
-    )
-    if not order:
-        messages.warning(doubt)
-    return order
-
-
-def _doubt(column: pl.Series) -> str:
-    try:
-        parse_dates(column)
-    except AmbiguousDates as error:
-        return str(error)
-    return ""
