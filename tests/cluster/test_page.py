@@ -85,8 +85,8 @@ def test_a_point_of_the_scan_sets_the_number(app):
 def test_ambiguous_dates_are_asked_about_not_guessed(app):
     corpus = with_columns(tiny_corpus(), date=["01/02/2025", "01/03/2025"] * 30)
     app.open("clusters", corpus, {"clusters.view": "By group or date"})
-    assert "1 February 2025 or 2 January 2025" in app.problems[0]
-    next(box for box in app.at.selectbox if box.label == "Dates are").select("day-first")
+    assert "1 February 2025 or 2 January 2025" in app.html and not app.at.get("plotly_chart")
+    next(box for box in app.at.selectbox if box.label == "Order of dates").select("day-first")
     assert "Feb 2025" in app.run().at.get("plotly_chart")[0].proto.spec
 
 

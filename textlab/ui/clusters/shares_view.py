@@ -5,18 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textlab.cluster.result import NO_CLUSTER_NAME
 from textlab.cluster.shares import periods_of, suitable_periods, tally
 from textlab.core import Corpus, Ints
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.corpus.dates import ORDERS, AmbiguousDates, date_columns, parse_dates
+from textlab.corpus.dates import date_columns
 from textlab.figures.clusters_shares import stacked_bars
 from textlab.figures.colouring import Colouring
 from textlab.figures.theme import MUTED, class_colour
 from textlab.ui import controls, layout, messages
 from textlab.ui.clusters.subject import Listing, Subject
+from textlab.ui.dates import dates_in
 from textlab.workspace.tables import with_new_columns
 
 _MOST_GROUPS = 25
@@ -39,11 +41,8 @@ def shares_view(subject: Subject) -> Listing | None:
     toolbar, problems = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     with toolbar:
         column = controls.choice("Column", "clusters.column", columns, width=170)
-        try:
-            groups = _periods(corpus, column) if column in dated else _values(corpus, column)
-        except AmbiguousDates as error:
-            with problems:
-                messages.problem(error)
+        groups = _periods(corpus, column, problems) if column in dated else _values(corpus, column)
+        if groups is None:
             return None
         chosen = _chosen_clusters(subject)
         as_shares = controls.view("clusters.amount", ["Share", "Count"]) == "Share"
@@ -72,16 +71,9 @@ def shares_view(subject: Subject) -> Listing | None:
     return Listing(f"{name}: {groups.names[group]}", positions)
 
 
-def _periods(corpus: Corpus, column: str) -> _Groups:
-    def read(order: str) -> pl.Series:
-        return memo(digest("dates", corpus.digest, column, order), lambda: parse_dates(corpus.table[column], order))
-
-    try:
-        dates = read("")
-    except AmbiguousDates:
-        key, titles = f"clusters.date-order.{digest(corpus.text_digest, column)}", {"": "Choose"}
-        orders = ["", *ORDERS]
-        dates = read(controls.choice("Dates are", key, orders, format_func=lambda o: titles.get(o, o), width=130))
+def _periods(corpus: Corpus, column: str, problems: DeltaGenerator) -> _Groups | None:
+    if (dates := dates_in(corpus, column, problems, width=180)) is None:
+        return None
     offered, usual = suitable_periods(dates)
     period = controls.choice("Period", f"clusters.period.{corpus.text_digest}", offered, usual, width=120)
     return _Groups(*periods_of(dates, period), "with no readable date")
