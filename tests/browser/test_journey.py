@@ -39,7 +39,7 @@ def test_banking77_from_upload_to_a_saved_model(tab, corpora, tmp_path):
     assert float(tab.page.get_by_test_id("stMetricValue").first.inner_text().rstrip("%")) > 88
     tab.go("Evaluate").click("Confusion", "radio")
     assert "Baseline: always" in tab.text
-    tab.page.locator(".scatterlayer .point").first.click(force=True)
+    tab.page.locator(".barlayer .point").first.click(force=True)
     assert "and predicted so" in tab.settle().text
     tab.page.get_by_test_id("stDataFrame").last.hover()
     own_export = tab.page.locator("button[aria-label='Download as CSV']")

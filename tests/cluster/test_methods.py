@@ -16,7 +16,7 @@ from textlab.cluster import geometry
 from textlab.cluster.agreement import agreement
 from textlab.cluster.describing import cluster_corpus, names_from
 from textlab.cluster.geometric import top_of_tree
-from textlab.cluster.methods import AGGLOMERATIVE, AUTO, DIRICHLET_TOPICS, HDBSCAN, KMEANS, METHODS, NMF_TOPICS
+from textlab.cluster.methods import AGGLOMERATIVE, AUTO, DIRICHLET_TOPICS, HDBSCAN, KMEANS, LCK_NFC, METHODS, NMF_TOPICS
 from textlab.cluster.refining import refine
 from textlab.core import Corpus, InputError, Labels, cache
 from textlab.reduce.linear_methods import LSA
@@ -132,7 +132,7 @@ def test_a_topic_that_leads_no_document_keeps_its_column_in_the_export(sample):
     assert (shares.argmax(axis=1) + 1).tolist() == table["cluster"].to_list()
 
 
-@pytest.mark.parametrize("method", [AUTO, KMEANS, NMF_TOPICS, DIRICHLET_TOPICS], ids=repr)
+@pytest.mark.parametrize("method", [AUTO, KMEANS, NMF_TOPICS, DIRICHLET_TOPICS, LCK_NFC], ids=repr)
 def test_the_silhouette_is_low_for_random_words_and_high_for_real_groups(method):
     random = np.random.default_rng(0)
     words = ["".join(letters) for letters in random.choice(list("bcdfgklmnp"), (500, 7))]

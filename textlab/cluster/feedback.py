@@ -90,7 +90,8 @@ class LckNfc(Clusterer):
                 so_far = Rounds(np.stack(history, 1), np.array(silhouettes), np.array(losses), drawn, np.stack(maps))
                 live = Rounds(so_far.clusters[drawn], so_far.silhouettes, so_far.losses, drawn, so_far.maps)
                 report(start + width, title, rounds=live)
-        return Grouping(history[-1], vectors, rows.means, rounds=so_far)
+        # Not the network's vectors: it was trained to raise their silhouette, which it does for random words too.
+        return Grouping(history[-1], rows.means, rows.means, rounds=so_far)
 
 
 @dataclass

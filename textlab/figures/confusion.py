@@ -12,6 +12,7 @@ from textlab.figures.theme import GRID, themed
 RIGHT = "66, 99, 235"
 WRONG = "230, 110, 0"
 _MOST_WITH_NUMBERS = 30
+_MOST_WITH_ZEROS = 4
 
 
 def filled_cells(counts: Ints) -> list[tuple[int, int]]:
@@ -43,14 +44,7 @@ def confusion_figure(counts: Ints, names: Sequence[str], class_rows: Ints, as_sh
     )
     figure = go.Figure(cells)
     if size <= _MOST_WITH_NUMBERS:
-        figure.update_traces(
-            text=[f"{share:.0%}" for share in shares] if as_shares else [f"{value:,}" for value in values],
-            textposition="inside",
-            insidetextanchor="middle",
-            textangle=0,
-            constraintext="none",
-            textfont={"size": 17 if size <= 4 else 13 if size <= 12 else 10},
-        )
+        figure.add_trace(_numbers(counts, class_rows, as_shares))
     ticks = [for_chart(shortened(name, 26)) for name in names]
     longest = min(max(map(len, names)), 26)
     upright = size * longest > 62
@@ -67,10 +61,27 @@ def confusion_figure(counts: Ints, names: Sequence[str], class_rows: Ints, as_sh
         figure,
         height,
         barmode="overlay",
+        showlegend=False,
         barcornerradius=2,
         hovermode="closest",
         xaxis=axis | {"title": "Predicted", "side": "top", "range": [-0.5, size - 0.5], "tickangle": -90 * upright},
         yaxis=axis | {"title": "Labelled", "range": [size - 0.5, -0.5]},
+    )
+
+
+def _numbers(counts: Ints, class_rows: Ints, as_shares: bool) -> go.Scatter:
+    """A trace of their own takes the page's text colour; inside the bars they would be dark on a dark page too."""
+    size = len(counts)
+    rows, columns = np.nonzero((counts > 0) | (size <= _MOST_WITH_ZEROS))
+    values = counts[rows, columns]
+    shares = values / np.maximum(class_rows[rows], 1)
+    return go.Scatter(
+        x=columns,
+        y=rows,
+        mode="text",
+        text=[f"{share:.0%}" for share in shares] if as_shares else [f"{value:,}" for value in values],
+        textfont={"size": 17 if size <= 4 else 13 if size <= 12 else 10},
+        hoverinfo="skip",
     )
 
 

@@ -80,7 +80,8 @@ class NgramCounter:
             return shortest, self.longest
         # Pairs help where a document has few words to go on; in long ones they mostly add noise and time.
         longest = max(shortest, 2 if np.median(tokens.lengths) <= SHORT_DOCUMENT_TOKENS else 1)
-        notice(f"Terms are up to {longest} word{'s' * (longest > 1)} long, to suit the documents' length.")
+        terms = "single words" if longest == 1 else f"up to {longest} words long"
+        notice(f"Terms are {terms}, to suit the documents' length.")
         return shortest, longest
 
     def _kept(self, counts: Matrix) -> Matrix:

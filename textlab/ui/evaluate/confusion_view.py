@@ -39,7 +39,7 @@ def confusion_view(subject: Subject) -> None:
     if large:
         _large(subject, _matrix(subject, counts, codes, shares))
         return
-    left, right = st.columns([1.9, 1] if len(codes) > 10 else [1.3, 1], gap="medium")
+    left, right = st.columns([1.6, 1] if len(codes) > 10 else [1.3, 1], gap="medium")
     with left:
         clicked = _matrix(subject, counts, codes, shares)
     with right:
@@ -83,7 +83,11 @@ def _mix_ups(subject: Subject, counts: Ints) -> tuple[Cell | None, Cell | None]:
         hide_index=True,
         on_select="rerun",
         selection_mode="single-row",
-        column_config={"Rows": st.column_config.NumberColumn(width=50)},
+        column_config={
+            "Rows": st.column_config.NumberColumn(width=45),
+            # Left to themselves, long labels push the second out of sight.
+            **{name: st.column_config.TextColumn(width=140) for name in ("Labelled", "Predicted")},
+        },
     )
     return next((pairs[row] for row in event["selection"]["rows"]), None), pairs[0]
 

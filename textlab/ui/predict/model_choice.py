@@ -129,6 +129,7 @@ def _card(saved: SavedModel, run: Evaluation | None) -> None:
     held_out = f" Held-out accuracy {saved.scores['accuracy']:.1%}{by}." if "accuracy" in saved.scores else ""
     learned = f"{saved.training_rows:,} rows of {saved.corpus_name}"
     messages.caption(f"{method.title}, trained on {learned}, with {len(saved.model.classes)} classes.{held_out}")
+    messages.notices(saved.notices)
     name = f"{method.id}.textlab"
     st.download_button("Save the model", saved.to_bytes, name, icon=":material/download:", on_click="ignore")
 
