@@ -25,7 +25,7 @@ def test_hover_click_lasso_and_download_with_markup_in_the_data(tab, tmp_path):
         csv.writer(file).writerows([("text", "label"), *marked])
     page = tab.load_corpus(tmp_path / "notes.csv").go("Preprocess").page
     page.locator("summary", has_text="Tokenise").click()
-    tab.select("Tokeniser", "whitespace").go("Map")  # So that markup becomes terms, and names a region.
+    tab.settle().select("Tokeniser", "whitespace").go("Map")  # So that markup becomes terms, and names a region.
     plot, inspector = plot_of(tab), page.locator(".st-key-map-inspector")
     assert LABEL in plot.locator(".legendtext").all_text_contents()
     assert any("<i>y</i>" in name or "$y^2$" in name for name in plot.locator(".annotation-text").all_text_contents())

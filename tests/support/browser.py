@@ -12,6 +12,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("TEXTLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 CHROMIUM_FLAGS = [
@@ -115,9 +117,16 @@ class Tab:
 
     def select(self, label, option, jobs=True):
         box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True)).first
-        box.locator("input").click()
-        box.locator("input").fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        for tries_left in reversed(range(8)):  # A scroll closes the menu, and an opening expander may still scroll.
+            box.locator("input").click()
+            box.locator("input").fill(option)
+            try:
+                self.page.get_by_role("option", name=option).first.click(timeout=8_000)
+                break
+            except PlaywrightTimeout:
+                if not tries_left:
+                    raise
+                box.locator("input").blur()
         return self.settle(jobs)
 
     @property
@@ -134,8 +143,6 @@ class Tab:
 
 @contextmanager
 def chromium():
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         yield browser
