@@ -104,3 +104,12 @@ def test_the_limit_on_classes(read):
     assert len(read("text,label\n" + "".join(rows[:1000])).labels.classes) == 1000
     with pytest.raises(InputError, match="is it the right label column"):
         read("text,label\n" + "".join(rows))
+
+
+def test_an_empty_text_column_gives_way_only_to_other_prose(tmp_path):
+    path = tmp_path / "export.csv"
+    path.write_text("text,label,channel\n" + ",late,email\n,lost,chat\n" * 10)
+    with pytest.raises(InputError, match="“text” is empty"):
+        read_path(path)
+    path.write_text("text,label,title\n" + "".join(f",late,Parcel number {row} is late\n" for row in range(20)))
+    assert read_path(path).text_columns == ("title",)

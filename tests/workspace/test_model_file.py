@@ -6,7 +6,6 @@ import zipfile
 
 import numpy as np
 import pytest
-import skops.io
 
 from tests.support.corpora import tiny_corpus
 from textlab import catalog
@@ -50,7 +49,7 @@ def test_a_loaded_model_predicts_identically_and_holds_no_pickle(model_id):
     np.testing.assert_array_equal(loaded.model.predict_proba(texts), expected)
     members = members_of(content)
     assert json.loads(members["manifest.json"])["version"] == FORMAT_VERSION
-    assert {name.rpartition(".")[2] for name in members} <= {"json", "npy", "parquet", "skops"}
+    assert {name.rpartition(".")[2] for name in members} <= {"json", "npy", "parquet"}
 
 
 def test_a_newer_file_asks_for_an_upgrade():
@@ -88,7 +87,6 @@ def test_a_file_cannot_run_code_or_name_other_types(tmp_path):
         io.BytesIO(pickle.dumps(Touches(marker))),
         well_formed({"array": "0.npy"}, {"0.npy": objects.getvalue()}),
         well_formed({"record": ["pathlib:Path", {}]}),
-        well_formed({"scikit-learn": "0.skops"}, {"0.skops": skops.io.dumps(pickle.loads)}),
     ]
     for file in files:
         with pytest.raises(InputError, match="damaged"):

@@ -10,6 +10,7 @@ from textlab.corpus.table import listed
 
 _LONGEST_LABEL_BYTES = 60
 _TINY_TABLE = 10
+_LEAST_VARIETY_OF_TEXT = 0.5
 
 
 def find_column(name: str, columns: list[str]) -> str:
@@ -29,7 +30,11 @@ def guess_text(frame: pl.DataFrame, label: str | None) -> str:
             f"None of the columns ({listed(frame.columns, 8)}) holds text; "
             "choose the text column yourself, or use a file with one document a row."
         )
-    return max(candidates, key=_text_score).name
+    best = max(candidates, key=_text_score)
+    if best.variety < _LEAST_VARIETY_OF_TEXT:
+        # An empty "text" gives way to other prose, but not to a few repeated values: it is refused as empty.
+        return next((column.name for column in candidates if names.is_exactly(column.name, names.TEXT[:1])), best.name)
+    return best.name
 
 
 def holds_text(frame: pl.DataFrame) -> bool:

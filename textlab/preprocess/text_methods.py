@@ -150,5 +150,5 @@ SLANG = _cleaner(
     limits="An abbreviation with two meanings always gets the same one.",
     build="textlab.preprocess.expanding:Expander",
     params=(Param("table", SLANG_TABLE, "Table", "Each entry is: short = long.", example=("fx = exchange",)),),
-    seconds=lambda corpus, _: corpus.characters / 25e6,
+    seconds=lambda corpus, _: corpus.characters / (1e6 if corpus.language in ("ko", "zh") else 25e6),
 )

@@ -18,7 +18,7 @@ from textlab import catalog
 from textlab.core import Join, Kind, Model, Recipe, Step, Steps
 from textlab.core.digest import digest
 from textlab.core.model import Fitted, FittedJoin, FittedStep, fitted_steps
-from textlab.workspace.stored_types import RECORDS, SCIKIT_LEARN_PARTS
+from textlab.workspace.stored_types import RECORDS
 
 _RECORD_NAMES = {place: name for name, place in RECORDS.items()}
 
@@ -63,10 +63,6 @@ class Encoder:
         if sparse.issparse(value):
             matrix = value.tocsr()
             return "sparse", self.encode([matrix.data, matrix.indices, matrix.indptr, matrix.shape])
-        if _from_scikit_learn(value):
-            import skops.io
-
-            return "scikit-learn", self._attach("skops", skops.io.dumps(value))
         place = f"{type(value).__module__}:{type(value).__qualname__}"
         if place not in _RECORD_NAMES:
             raise TypeError(f"{place} cannot be stored; make it a dataclass and list it in stored_types.RECORDS.")
@@ -74,8 +70,6 @@ class Encoder:
         return "record", [_RECORD_NAMES[place], fields]
 
     def _state(self, estimator: Any) -> Any:
-        if _from_scikit_learn(estimator):
-            return self.encode(estimator)
         return self.encode({name: value for name, value in vars(estimator).items() if _is_fitted_attribute(name)})
 
 
@@ -112,10 +106,6 @@ class Decoder:
                 matrix = sparse.csr_matrix(tuple(parts), shape=shape)
                 matrix.check_format(full_check=True)
                 return matrix
-            case "scikit-learn":
-                import skops.io
-
-                return skops.io.loads(self._attachment(content), trusted=SCIKIT_LEARN_PARTS)
             case "record":
                 name, fields = content
                 return pkgutil.resolve_name(RECORDS[name])(**{key: self.decode(item) for key, item in fields.items()})
@@ -143,16 +133,10 @@ class Decoder:
 
 
 def _restored(estimator: Any, state: Any, step: Step) -> Any:
-    if _from_scikit_learn(estimator) and type(state) is type(estimator):
-        return state
     if not all(map(_is_fitted_attribute, state)) or (state and not step.method.learns):
         raise ValueError(f"unexpected state for {step.method.name}")
     vars(estimator).update(state)
     return estimator
-
-
-def _from_scikit_learn(value: object) -> bool:
-    return type(value).__module__.startswith("sklearn.")
 
 
 def _is_fitted_attribute(name: str) -> bool:

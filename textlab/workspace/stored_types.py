@@ -40,7 +40,3 @@ RECORDS: dict[str, str] = {
     "Upload": "textlab.corpus.importing:Upload",
     "WordVectors": "textlab.embeddings.vectors:WordVectors",
 }
-
-SCIKIT_LEARN_PARTS: list[str] = [
-    # Beyond the estimators and arrays that skops trusts by itself.
-]

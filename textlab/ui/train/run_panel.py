@@ -68,8 +68,8 @@ def _about(method: Method) -> None:
 
 
 def _trials(evaluation: Evaluation) -> None:
-    first = f" of the first of the {evaluation.fold_count} folds" * (evaluation.fold_count > 1)
-    messages.caption(f"What it tried on parts of the training rows{first}, and the say that each has in the model:")
+    first = " (first fold)" * (evaluation.fold_count > 1)
+    messages.caption(f"What it tried on parts of the training rows, and the say that each has in the model{first}:")
     rows = [(trial.title, 100 * trial.accuracy, 100 * trial.share) for trial in evaluation.trials]
     st.dataframe(
         pl.DataFrame(rows, ["Tried", "Accuracy there", "Say"], orient="row"),
