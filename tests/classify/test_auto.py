@@ -12,6 +12,7 @@ from textlab.classify.trials import choice_in_words, trials_of
 from textlab.core import Corpus, fit
 from textlab.core.progress import collecting_notices
 from textlab.corpus.samples import load_sample
+from textlab.embeddings.encoder_store import STRONG_ENGLISH
 from textlab.evaluate.evaluation import evaluate
 from textlab.evaluate.splits import Split
 from textlab.preprocess.methods import DEFAULT_PREPARATION, STOP_WORDS, URLS
@@ -69,3 +70,15 @@ def test_one_row_a_class_still_gives_a_model():
 def test_the_pretrained_kind_also_tries_the_encoder():
     titles = [trial.title for trial in trials_of(fitted(tiny_corpus(), AUTO_PRETRAINED))]
     assert len(titles) == 8 and sum("vectors" in title for title in titles) == 2
+
+
+def test_the_pretrained_kind_works_through_the_pages(app):
+    corpus = tiny_corpus()
+    settings = {"train.model": "classify/auto-pretrained", f"train.split.{corpus.text_digest[:8]}.kind": "holdout"}
+    assert app.open("train", corpus, settings).at.selectbox(key="train.auto-pretrained.model").value == STRONG_ENGLISH
+    assert len(app.click("Train").at.dataframe[0].value) == 8
+    assert (
+        "Why “"
+        in app.open("evaluate", settings={"evaluate.view": "Mistakes and why", "evaluate.list": "Least sure"}).html
+    )
+    assert "delivery ·" in app.open("predict", settings={"predict.text": "the courier left my parcel"}).html

@@ -125,3 +125,12 @@ def test_a_named_scheduler_runs_jobs_and_is_left_running(workspace):
         assert workspace.cached("tests").get("one") == 60 and theirs.call(operator.add, 2, 3) == 5
         theirs.close()
         assert len(cluster.scheduler.workers) == 1
+
+
+def test_a_job_that_breaks_while_it_is_being_stopped_logs_no_error(board, workspace, caplog):
+    def break_while_stopping(*_):
+        board.jobs_of(workspace)[0].cancel()
+        raise RuntimeError("ConnectionPool is closed")
+
+    job = board.submit(workspace, Task("Testing", "tests", "one", len, ("",), before_keeping=break_while_stopping))
+    assert ended(job).state is State.CANCELLED and "A job failed" not in caplog.text

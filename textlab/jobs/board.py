@@ -132,8 +132,11 @@ class JobBoard:
         except InputError as error:
             job.problem, job.state = str(error), State.FAILED
         except Exception:
-            log.exception("A job failed")
-            job.problem, job.state = "The result could not be kept; the terminal has the details.", State.FAILED
+            if job.stop.is_set():  # The cluster may have closed under a job that was slow to stop.
+                job.state = State.CANCELLED
+            else:
+                log.exception("A job failed")
+                job.problem, job.state = "The result could not be kept; the terminal has the details.", State.FAILED
         finally:
             job.progress = Progress()
             job.ended.set()
