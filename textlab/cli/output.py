@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from textlab.core import InputError, unknown_choice
+from textlab.core.literal import display_width
 from textlab.core.progress import Progress, listening
 from textlab.workspace.files import replacing
 from textlab.workspace.tables import WRITERS, table_bytes
@@ -34,9 +35,13 @@ def print_json(value: Any) -> None:
 def print_rows(rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns."""
     cells = [[_printable(f"{cell:.4f}" if isinstance(cell, float) else str(cell)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        print("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+        print(
+            "  ".join(
+                cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)
+            ).rstrip()
+        )
 
 
 def print_notices(notices: Iterable[str]) -> None:
@@ -92,7 +97,3 @@ def _without_nan(value: Any) -> Any:
 def _printable(text: str) -> str:
     """Control characters in a label could otherwise steer the terminal."""
     return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -64,7 +64,7 @@ def suited_to(corpus: Corpus, recipe: Recipe, arguments: argparse.Namespace) -> 
 
     def suited(step: Step) -> Step:
         unnamed = ENCODER_NAME in step.method.params and f"{step.method.id}.{ENCODER_NAME.name}" not in named
-        return step.updated(model=encoder_store.encoder_for(corpus.language)) if unnamed else step
+        return step.updated(model=encoder_store.MULTILINGUAL) if unnamed else step
 
     return recipe.mapped(suited)
 

@@ -6,6 +6,9 @@
 import html
 import re
 import textwrap
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -47,3 +50,17 @@ def shortened(text: str, length: int) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def numbered_repeats(titles: Mapping[str, str]) -> dict[str, str]:
+    """With "(2)" and so on after a title that came before, since a menu tells its choices apart by their text."""
+    seen, numbered = Counter[str](), {}
+    for key, title in titles.items():
+        seen[title] += 1
+        numbered[key] = title if seen[title] == 1 else f"{title} ({seen[title]})"
+    return numbered
+
+
+def display_width(text: str) -> int:
+    """In Latin letters, of which a Korean or Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

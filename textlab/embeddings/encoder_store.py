@@ -29,10 +29,6 @@ WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
 """Downloaded last, so either of them marks a whole encoder."""
 
 
-def encoder_for(language: str, strong: bool = False) -> str:
-    return MULTILINGUAL if language != "en" else STRONG_ENGLISH if strong else ENGLISH
-
-
 def plain_name(name: str) -> str:
     """Without a folder's fingerprint, and with the owner of an offered encoder."""
     name = re.sub(r"@[0-9a-f]{32}$", "", name.strip())

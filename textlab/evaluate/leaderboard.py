@@ -1,6 +1,5 @@
 """Runs on the same rows and split, ranked beside the baseline, with ties called ties."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import numpy as np
 from textlab.core import Recipe, Stage, Step, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
+from textlab.core.literal import numbered_repeats
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.uncertainty import LEVEL, Interval, intervals, p_value
@@ -62,15 +62,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def run_names(runs: Mapping[str, Evaluation]) -> dict[str, str]:
     """The model's title, and as much more as tells it from the other runs."""
-    names, used = {}, Counter[str]()
+    names = {}
     for key, run in runs.items():
         title = run.recipe.steps[-1].describe()
         alike = [_details(other.recipe) for other in runs.values() if other.recipe.steps[-1].describe() == title]
         own = [detail for detail in _details(run.recipe) if not all(detail in details for details in alike)]
-        name = " · ".join([title, *([", ".join(own)] if own else [])])
-        used[name] += 1
-        names[key] = name if used[name] == 1 else f"{name} ({used[name]})"
-    return names
+        names[key] = " · ".join([title, *([", ".join(own)] if own else [])])
+    return numbered_repeats(names)
 
 
 def has_other_preparation(recipe: Recipe, preparation: Steps) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from textlab.core.literal import for_chart, shortened
+from textlab.core.literal import counted, for_chart, shortened
 from textlab.evaluate.overview import TreeNode
 from textlab.figures.theme import MUTED, themed
 
@@ -72,10 +72,7 @@ def tree_figure(nodes: Sequence[TreeNode], colours: Sequence[str]) -> go.Figure:
 
 
 def _line(node: TreeNode, is_fork: bool) -> str:
-    condition, rows = (
-        for_chart(shortened(node.condition, 50)),
-        f"{node.training_rows:,} row{'s' * (node.training_rows != 1)}",
-    )
+    condition, rows = for_chart(shortened(node.condition, 50)), counted(node.training_rows, "row")
     if is_fork:
         return f" {condition}: {rows}"
     more = ", and more questions" * node.goes_on

@@ -1,7 +1,6 @@
 """Names written on a map, none over another."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -11,7 +10,7 @@ import numpy as np
 from plotly.colors import hex_to_rgb
 
 from textlab.core import Floats, Ints
-from textlab.core.literal import for_chart, shortened
+from textlab.core.literal import display_width, for_chart, shortened
 from textlab.reduce.geometry import thickest_spot
 
 _MOST_IN_3D = 12
@@ -55,7 +54,7 @@ def name_tags(
             tags.append(_tag(name, size, dark) | {"visible": False})
             continue
         lines = _lines(name.text)
-        width, height = 0.52 * size * max(map(_width, lines)) + 6, 1.3 * size * len(lines) + 1
+        width, height = 0.52 * size * max(map(display_width, lines)) + 6, 1.3 * size * len(lines) + 1
         inward = float(np.clip(x, width / 2, pixels[0] - width / 2) - x)
         placed: dict[str, Any] = {"visible": False}
         for up in np.multiply(_NUDGES, height).tolist():
@@ -91,11 +90,7 @@ def _lines(text: str) -> list[str]:
     """Broken after spaces, underscores and the like. Long labels often differ only in their last words."""
     lines = [""]
     for piece in re.findall(rf"[^ _./-]{{1,{_LINE_WIDTH}}}[ _./-]?|.", shortened(text, _LINE_WIDTH * _MOST_LINES)):
-        if lines[-1] and _width(lines[-1] + piece.rstrip()) > _LINE_WIDTH:
+        if lines[-1] and display_width(lines[-1] + piece.rstrip()) > _LINE_WIDTH:
             lines.append("")
         lines[-1] += piece
     return [line.strip() for line in lines]
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 ACCENT = "#4263eb"
 MUTED = "#9aa1b1"
 GRID = "rgba(128, 134, 150, 0.18)"
-SEQUENTIAL = ["rgba(66, 99, 235, 0.04)", ACCENT]
 
 # After Okabe and Ito, and Paul Tol: these stay apart under the common kinds of colour blindness.
 _PALETTE = (

@@ -24,6 +24,7 @@ from textlab.core import (
     Tokens,
     fit_transform,
 )
+from textlab.core.literal import counted
 from textlab.core.progress import collecting_notices, notice, report, span
 from textlab.core.recipe import output_kind
 from textlab.reduce.diagnostics import Diagnostic, diagnose
@@ -193,5 +194,5 @@ def _notice_undrawn(corpus: Corpus, readable: Mask, on_map: Mask, drawn: int) ->
             f"The map is made from {drawn:,} of {len(corpus):,} documents: {kind}. The others are then placed on it."
         )
     if blank := int((~readable).sum()):
-        subject = "documents have" if blank > 1 else "document has"
-        notice(f"{blank:,} {subject} no word that the map can use. Such a row is not drawn, and has no coordinates.")
+        subject = counted(blank, "document has", "documents have")
+        notice(f"{subject} no word that the map can use. Such a row is not drawn, and has no coordinates.")

@@ -1,6 +1,5 @@
 """Which runs the page compares, and which one it shows in detail."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -9,7 +8,7 @@ import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.cache import memo
-from textlab.core.literal import counted
+from textlab.core.literal import counted, numbered_repeats
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import comparable_sets
 from textlab.ui import controls, session
@@ -81,11 +80,8 @@ def comparable_runs(corpus: Corpus, runs: dict[str, Evaluation]) -> dict[str, Ev
     for shared in (shared for shared in sets if asked in sets[shared]):
         settings.set("evaluate.shown.rows", shared)
         settings.set(RUN_KEY, asked)
-    titles, used = {}, Counter[str]()
-    for shared in sorted(sets, key=lambda shared: _any_of(sets[shared]).label_digest != corpus.labels.digest):
-        title = _title(corpus, sets[shared])
-        used[title] += 1
-        titles[shared] = title if used[title] == 1 else f"{title} ({used[title]})"
+    current_first = sorted(sets, key=lambda shared: _any_of(sets[shared]).label_digest != corpus.labels.digest)
+    titles = numbered_repeats({shared: _title(corpus, sets[shared]) for shared in current_first})
     help_text = "Only runs that learned from, and were tested on, the same rows can be compared."
     return sets[
         controls.choice("Tested on", "evaluate.shown.rows", list(titles), format_func=titles.get, help=help_text)

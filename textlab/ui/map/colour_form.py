@@ -13,7 +13,7 @@ from textlab.corpus.dates import date_columns
 from textlab.figures.colouring import Colouring, has_many_values
 from textlab.figures.map import MOST_IN_LEGEND
 from textlab.jobs.clusterings import latest_clustering
-from textlab.jobs.runs import runs_of
+from textlab.jobs.runs import current_runs
 from textlab.reduce.mapping import Map
 from textlab.reduce.region_names import distinct_names
 from textlab.ui import controls, session
@@ -101,8 +101,7 @@ def _search(corpus: Corpus) -> Colouring:
 
 
 def _mistakes(corpus: Corpus) -> Colouring | None:
-    every = runs_of(session.workspace(), corpus).items()
-    runs = {key: run for key, run in every if run.label_digest == corpus.labels.digest}
+    runs = current_runs(session.workspace(), corpus)
     if not runs:
         return None
     titles = {

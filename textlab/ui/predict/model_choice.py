@@ -1,16 +1,16 @@
 """Choosing the model in use: a run refitted on every labelled row, or a model file."""
 
 import io
-from collections import Counter
 from dataclasses import dataclass
 
 import streamlit as st
 
 from textlab.core import Corpus, InputError
 from textlab.core.digest import digest
+from textlab.core.literal import numbered_repeats
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import has_other_preparation, run_names
-from textlab.jobs.runs import REFITTED_SHELF, refit, runs_of
+from textlab.jobs.runs import REFITTED_SHELF, current_runs, refit
 from textlab.jobs.task import Supply, Task
 from textlab.ui import controls, jobs, messages, navigation, session
 from textlab.workspace.model_file import SavedModel, read_model_file
@@ -41,9 +41,9 @@ def use_run(key: str) -> None:
 def model_choice() -> ModelInUse | None:
     workspace = session.workspace()
     corpus = workspace.corpus
-    runs = _current_runs(corpus) if corpus else {}
+    runs = dict(reversed(current_runs(workspace, corpus).items())) if corpus else {}
     files = workspace.settings.get(_FILES_KEY, {})
-    titles = _numbered(_run_titles(runs) | {key: f"File: {name}" for key, name in files.items()})
+    titles = numbered_repeats(_run_titles(runs) | {key: f"File: {name}" for key, name in files.items()})
     chosen = None
     if titles:
         help_text = "Your runs on this corpus with their held-out accuracy, newest first, then loaded files."
@@ -96,21 +96,6 @@ def _run_titles(runs: dict[str, Evaluation]) -> dict[str, str]:
         + " · other preprocessing" * _outdated(run)
         for key, run in runs.items()
     }
-
-
-def _current_runs(corpus: Corpus) -> dict[str, Evaluation]:
-    runs = reversed(runs_of(session.workspace(), corpus).items())
-    return {key: run for key, run in runs if run.label_digest == corpus.labels.digest}
-
-
-def _numbered(titles: dict[str, str]) -> dict[str, str]:
-    """A selectbox tells its choices apart by their text."""
-    seen: Counter[str] = Counter()
-    numbered = {}
-    for key, title in titles.items():
-        seen[title] += 1
-        numbered[key] = title if seen[title] == 1 else f"{title} ({seen[title]})"
-    return numbered
 
 
 def _refitted(corpus: Corpus, key: str, run: Evaluation) -> SavedModel | None:
