@@ -9,6 +9,7 @@ from textlab.cluster.agreement import Agreement
 from textlab.cluster.result import NO_CLUSTER_NAME, Clustering, Scan
 from textlab.core import Floats, Ints
 from textlab.figures.clusters import HOVER, named_axis, tinted, titled
+from textlab.figures.confusion import cell_numbers
 from textlab.figures.theme import ACCENT, GRID, MUTED, class_colour, themed
 
 _OUTLINE_POINTS = 60
@@ -91,16 +92,13 @@ def label_table(scored: Agreement, clusters: Sequence[str], class_names: Sequenc
         base=rows - 0.47,
         width=0.94,
         marker_color=[tinted(ACCENT if hit else _UNMATCHED, shade) for hit, shade in zip(matched, shades, strict=True)],
-        text=[f"{count:,}" for count in counts] if numbered else None,
-        insidetextanchor="middle",
-        textposition="inside",
-        textangle=0,
         hoverinfo="text",
         hovertext=[
             f"<b>{titled(names[row])}</b><br>{count:,} of {total:,} are labelled <b>{titled(class_names[code])}</b>"
             for row, code, count, total in zip(rows, classes[columns], counts, totals, strict=True)
         ],
     )
+    numbers = [cell_numbers(rows, columns, [f"{count:,}" for count in counts], 12)] if numbered else []
     ticks = [titled(class_names[code], 26) for code in classes]
     longest = min(max(len(class_names[code]) for code in classes), 26)
     upright = len(classes) * longest > 105
@@ -110,9 +108,10 @@ def label_table(scored: Agreement, clusters: Sequence[str], class_names: Sequenc
         return named_axis(labels) | {"minor": borders} | ({"tickfont": {"size": 9}} if len(labels) > 60 else {})
 
     return themed(
-        go.Figure(cells),
+        go.Figure([cells, *numbers]),
         60 + 5 * longest * upright + max(min(55 * len(names), 340), (23 if numbered else 12) * len(names)),
         barmode="overlay",
+        showlegend=False,
         barcornerradius=2,
         hovermode="closest",
         hoverlabel=HOVER,

@@ -70,19 +70,17 @@ def confusion_figure(counts: Ints, names: Sequence[str], class_rows: Ints, as_sh
 
 
 def _numbers(counts: Ints, class_rows: Ints, as_shares: bool) -> go.Scatter:
-    """A trace of their own takes the page's text colour; inside the bars they would be dark on a dark page too."""
     size = len(counts)
     rows, columns = np.nonzero((counts > 0) | (size <= _MOST_WITH_ZEROS))
     values = counts[rows, columns]
     shares = values / np.maximum(class_rows[rows], 1)
-    return go.Scatter(
-        x=columns,
-        y=rows,
-        mode="text",
-        text=[f"{share:.0%}" for share in shares] if as_shares else [f"{value:,}" for value in values],
-        textfont={"size": 17 if size <= 4 else 13 if size <= 12 else 10},
-        hoverinfo="skip",
-    )
+    texts = [f"{share:.0%}" for share in shares] if as_shares else [f"{value:,}" for value in values]
+    return cell_numbers(rows, columns, texts, 17 if size <= 4 else 13 if size <= 12 else 10)
+
+
+def cell_numbers(rows: Ints, columns: Ints, texts: Sequence[str], size: int) -> go.Scatter:
+    """A trace of their own takes the page's text colour; inside the bars they would be dark on a dark page too."""
+    return go.Scatter(x=columns, y=rows, mode="text", text=texts, textfont={"size": size}, hoverinfo="skip")
 
 
 def _colours(shares: Floats, right: np.ndarray) -> list[str]:
