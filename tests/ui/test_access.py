@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from http.cookies import SimpleCookie
 
@@ -49,3 +51,8 @@ def test_only_loopback_addresses_are_served():
     for host in ("0.0.0.0", "example.com", "::"):
         with pytest.raises(InputError, match="will not listen"):
             check_loopback(host)
+
+
+def test_the_server_has_pandas_whole_before_any_page_draws():
+    code = "import sys, textlab.ui.server; assert sys.modules['pandas'].Series"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

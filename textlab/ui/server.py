@@ -10,6 +10,8 @@ from contextlib import asynccontextmanager
 from ipaddress import ip_address
 from typing import Any
 
+# Before any thread starts: Plotly uses pandas if it is in sys.modules, even while another thread is importing it.
+import pandas  # noqa: F401
 import streamlit as st
 from starlette.middleware import Middleware
 
