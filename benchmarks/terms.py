@@ -106,7 +106,7 @@ def page_memory() -> None:
     from streamlit.testing.v1 import AppTest
 
     from textlab.ui import session
-    from textlab.workspace.workspace import workspace_of
+    from textlab.workspace.projects import workspace_of
 
     print("\n| View | Seconds | Server MB | With its workers MB |\n|---|---|---|---|")
     baseline = subprocess.Popen([sys.executable, "-c", SCIKIT_LEARN, path_of("20ng")])

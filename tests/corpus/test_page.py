@@ -4,7 +4,7 @@ import pytest
 
 from textlab.core import cache
 from textlab.ui.corpus import loading
-from textlab.workspace import workspace as workspaces
+from textlab.workspace import projects as workspaces
 
 IMPORTS = Path(__file__).parent / "imports"
 TICKETS = b"""subject,body,desk,urgent

@@ -11,7 +11,7 @@ class App:
         from streamlit.testing.v1 import AppTest
 
         from textlab.ui import session
-        from textlab.workspace.workspace import workspace_of
+        from textlab.workspace.projects import workspace_of
 
         secret = secrets.token_urlsafe(32)
         self.workspace = workspace_of(secret)

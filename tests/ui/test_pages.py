@@ -2,16 +2,16 @@ import pytest
 
 from tests.support.corpora import tiny_corpus
 from textlab.core import Corpus
-from textlab.ui.navigation import MENU
+from textlab.ui.navigation import MENU, TITLES
 
 PAGES = [page for pages in MENU.values() for page in pages]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != "corpus"])
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("corpus", "projects", "tagging")])
 def test_without_a_corpus_a_page_offers_the_sample_and_then_works(app, page):
     app.open(page).click("Use the sample")
     assert len(app.workspace.corpus) == 600 and app.problems == []
-    assert app.at.title[0].value == page.capitalize()
+    assert app.at.title[0].value == TITLES[page]
 
 
 def test_one_class_gets_a_sentence_and_the_corpus_stays(app):

@@ -6,7 +6,8 @@ import pytest
 from tests.support.corpora import tiny_corpus
 from textlab.core import InputError, cache
 from textlab.workspace.files import replacing
-from textlab.workspace.workspace import Workspace, workspace_of
+from textlab.workspace.projects import workspace_of
+from textlab.workspace.workspace import Workspace
 
 
 def test_corpus_and_settings_are_there_after_a_restart(tmp_path):

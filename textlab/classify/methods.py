@@ -11,6 +11,7 @@ from textlab.classify.linear_methods import (
     ROCCHIO,
 )
 from textlab.classify.neural_methods import KIM_CNN
+from textlab.classify.semi_supervised_methods import SEMI_SUPERVISED
 from textlab.classify.similarity_methods import KERNEL_SVM, NEIGHBOURS
 from textlab.classify.tree_methods import ADABOOST, BAGGING, DECISION_TREE, GRADIENT_BOOSTING, RANDOM_FOREST
 
@@ -20,4 +21,4 @@ CLASSICAL = (
     *(DECISION_TREE, RANDOM_FOREST, BAGGING, ADABOOST, GRADIENT_BOOSTING),
 )
 
-METHODS = (AUTO, AUTO_PRETRAINED, *CLASSICAL, KIM_CNN)
+METHODS = (AUTO, AUTO_PRETRAINED, *CLASSICAL, KIM_CNN, *SEMI_SUPERVISED)

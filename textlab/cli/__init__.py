@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from textlab import __version__
-from textlab.cli import clustering, embedding, evaluating, listing, mapping, modelling, reading, serving
+from textlab.cli import clustering, embedding, evaluating, listing, mapping, modelling, reading, serving, tagging
 from textlab.core import InputError
 
-_COMMAND_GROUPS = (serving, listing, reading, embedding, mapping, clustering, evaluating, modelling)
+_COMMAND_GROUPS = (serving, listing, reading, embedding, mapping, clustering, evaluating, modelling, tagging)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -5,7 +5,7 @@ from textlab.core.corpus import Corpus
 from textlab.core.documents import Documents
 from textlab.core.errors import Cancelled, InputError, unknown_choice
 from textlab.core.fitting import fit, fit_transform
-from textlab.core.labels import UNLABELLED, Labels
+from textlab.core.labels import UNLABELLED, Labels, Origin
 from textlab.core.method import MATRIX, SPARSE, Join, Kind, Method, Settings, Stage, Step
 from textlab.core.model import Model, Source
 from textlab.core.param import Param
@@ -30,6 +30,7 @@ __all__ = [
     "Matrix",
     "Method",
     "Model",
+    "Origin",
     "Param",
     "Recipe",
     "Result",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +15,26 @@ from textlab.core.digest import digest
 UNLABELLED = -1
 
 
+class Origin(IntEnum):
+    """Where a label came from. The numbers are stored in files."""
+
+    UPLOADED = 0
+    TYPED = 1
+    BLIND = 2  # Typed for a random sample, with no suggestion in sight.
+    SUGGESTED = 3  # A model's suggestion that a person accepted.
+    GROUPED = 4  # Given to a whole cluster, selection or search.
+    PREDICTED = 5  # A model's answer that nobody checked.
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     codes: Ints
     """Each document's place in `classes`, or UNLABELLED."""
     classes: tuple[str, ...]
+    origins: Ints | None = None
+    """Each label's Origin; None if all were uploaded."""
+    unaided: Ints | None = None
+    """Each document's latest uploaded, typed or blind label, as a code; None if that is its label."""
 
     @classmethod
     def from_names(cls, names: Iterable[str | None]) -> "Labels":
@@ -36,11 +52,23 @@ class Labels:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.codes.astype(np.int32), self.classes)
+        history = [codes.astype(np.int32) for codes in (self.origins, self.unaided) if codes is not None]
+        return digest(self.codes.astype(np.int32), self.classes, *history)
 
     @property
     def labelled(self) -> Mask:
         return np.asarray(self.codes != UNLABELLED)
+
+    def came_from(self, *origins: Origin) -> Mask:
+        return self.labelled & np.isin(Origin.UPLOADED if self.origins is None else self.origins, origins)
+
+    def truth(self) -> "Labels":
+        """What a model is tested against: the labels that people gave without help from a model or a cluster.
+
+        A row whose label a suggestion replaced keeps the earlier one. Leaving such rows out would
+        take the model's mistakes out of its own test.
+        """
+        return self if self.unaided is None else Labels(self.unaided, self.classes)
 
     def names(self) -> pl.Series:
         """Each document's class name, or null."""
@@ -51,10 +79,11 @@ class Labels:
 
     def take(self, positions: Ints) -> "Labels":
         """These documents' labels, under the same class codes."""
-        return Labels(self.codes[positions], self.classes)
+        origins, unaided = (None if codes is None else codes[positions] for codes in (self.origins, self.unaided))
+        return Labels(self.codes[positions], self.classes, origins, unaided)
 
     def under_classes(self, classes: tuple[str, ...]) -> "Labels":
-        """The same labels, coded by another list of classes; a class not on it becomes unlabelled."""
+        """The same labels without their origins, coded by another list; a class not on it becomes unlabelled."""
         places = {name: place for place, name in enumerate(classes)}
         recoded = np.array([*(places.get(name, UNLABELLED) for name in self.classes), UNLABELLED], np.int32)
         return Labels(recoded[self.codes], classes)

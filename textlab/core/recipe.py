@@ -14,6 +14,10 @@ from textlab.core.param import Param
 Steps = tuple[Step | Join, ...]
 
 SEED = Param("seed", 0, "Seed", "Fixes every random choice, so that a run can be repeated.", bounds=(0, 999_999))
+USE_UNLABELLED = Param(
+    "unlabelled", True, "Learn from unlabelled rows", "Off, it is the plain model that it builds on.", advanced=True
+)
+"""A method with this setting is also fitted on rows whose code is UNLABELLED."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,10 @@ class Recipe:
     def uses_labels(self) -> bool:
         return any(step.method.uses_labels for step in self.all_steps())
 
+    @property
+    def uses_unlabelled(self) -> bool:
+        return any(step.settings.get(USE_UNLABELLED.name) for step in self.all_steps()[-1:])
+
     def all_steps(self) -> list[Step]:
         """Every step, those inside joins too."""
         return list(_flattened(self.steps))
@@ -69,6 +77,8 @@ class Recipe:
                 return f"{step.method.title} needs labels of at least two classes; choose another label column."
             if step.method.unsuitable and (reason := step.method.unsuitable(corpus, step.settings)):
                 return reason
+            if step.method.uses_labels and step.method != self.method and self.uses_unlabelled:
+                return f"{step.method.title} needs a label on every row, so it cannot feed this model; drop it."
         return None
 
     def check_suits(self, corpus: Corpus) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from textlab.core import Corpus, InputError, Ints
+from textlab.core import Corpus, InputError, Ints, Mask
 from textlab.core.progress import notice
 from textlab.corpus.dates import parse_dates
 from textlab.evaluate.dealing import balanced_folds, copies_in, numbered
@@ -25,6 +25,8 @@ class Fold:
     train: Ints
     test: Ints
     dev: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    unlabelled: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """Rows whose texts, but not labels, a semi-supervised model may learn from."""
 
 
 def split_column_of(corpus: Corpus) -> str | None:
@@ -44,6 +46,10 @@ def by_role(corpus: Corpus, rows: Ints, name: str) -> Fold:
     if roles.has_nulls():
         notice(f"Rows left out because “{name}” says neither train, dev nor test: {roles.null_count():,}.")
     return Fold(train, test, dev)
+
+
+def marked_as_held_out(corpus: Corpus, name: str) -> Mask:
+    return _roles(corpus.column(name)).is_in(["test", "dev"]).fill_null(False).to_numpy()
 
 
 def groups_in(corpus: Corpus, name: str) -> Ints:
@@ -94,6 +100,12 @@ def by_time(corpus: Corpus, rows: Ints, name: str, share: float, order: str) -> 
     if repeated.any():
         notice(f"Late rows left out of the test for repeating an earlier text: {repeated.sum():,}.")
     return Fold(rows[~late], rows[late & ~repeated])
+
+
+def earlier_than(corpus: Corpus, positions: Ints, name: str, order: str) -> Mask:
+    """The rows dated before all of these."""
+    dates = parse_dates(corpus.column(name), order)
+    return (dates < dates.gather(positions).min()).fill_null(False).to_numpy()
 
 
 def _roles(column: pl.Series) -> pl.Series:

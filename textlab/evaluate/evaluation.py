@@ -7,12 +7,13 @@ from time import perf_counter
 import numpy as np
 
 from textlab.classify.trials import Trial, trials_of
-from textlab.core import Corpus, Floats, InputError, Ints, Labels, Mask, Model, Recipe, Result, fit
+from textlab.core import UNLABELLED, Corpus, Floats, InputError, Ints, Labels, Mask, Model, Recipe, Result, fit
 from textlab.core.digest import digest
 from textlab.core.progress import collecting_notices, notice, report, span
+from textlab.core.recipe import USE_UNLABELLED
 from textlab.evaluate.clock import Clock
 from textlab.evaluate.dealing import copies_in, numbered
-from textlab.evaluate.splits import Fold, Split
+from textlab.evaluate.splits import Fold, Split, usable_rows
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,6 +43,8 @@ class Evaluation(Result):
     """A network's loss and accuracy by epoch, in the first fold."""
     trials: tuple[Trial, ...] = ()
     """What Auto or a search tried inside the training rows, in the first fold."""
+    probabilities_alone: Floats | None = None
+    """For a semi-supervised model, what it gives without the unlabelled rows."""
     models: tuple[Model, ...] = ()
     """One a fold. The workspace keeps them apart, as they are large."""
 
@@ -74,7 +77,13 @@ class Evaluation(Result):
             overlap=self.overlap[kept],
             truth=self.truth.take(kept),
             probabilities=self.probabilities[kept],
+            probabilities_alone=None if self.probabilities_alone is None else self.probabilities_alone[kept],
         )
+
+    def without_unlabelled(self) -> "Evaluation | None":
+        """A semi-supervised run as the same model does on the labelled rows alone."""
+        alone = self.probabilities_alone
+        return None if alone is None else replace(self, probabilities=alone, probabilities_alone=None)
 
     def baseline(self) -> "Evaluation":
         """What always answering the commonest class would give."""
@@ -103,7 +112,9 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
                 with span(0.95, 1), clock.timing("predict"):
                     probabilities[places] = class_probabilities(corpus, models[-1], fold.test)
             fold_numbers[places], overlap[places] = number, np.isin(copies[fold.test], copies[fold.train])
-        _notice_overlap(overlap, probabilities.argmax(axis=1) == corpus.labels.codes[positions])
+        truth = split.truth(corpus).take(positions)
+        _notice_overlap(overlap, probabilities.argmax(axis=1) == truth.codes)
+        alone = _probabilities_alone(corpus, recipe, folds, positions) if recipe.uses_unlabelled else None
     return Evaluation(
         recipe=recipe,
         text_digest=corpus.text_digest,
@@ -111,12 +122,12 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         notices=tuple(notices),
         split=split,
         label_digest=corpus.labels.digest,
-        folds_digest=folds_digest(corpus, folds),
+        folds_digest=folds_digest(corpus, split, folds),
         positions=positions,
         fold_numbers=fold_numbers,
         units=split.units(corpus, positions),
         overlap=overlap,
-        truth=corpus.labels.take(positions),
+        truth=truth,
         probabilities=probabilities,
         majority=int(np.sum([corpus.labels.take(fold.train).sizes() for fold in folds], axis=0).argmax()),
         train_seconds=clock.seconds["train"],
@@ -125,13 +136,22 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         fully_timed=clock.knows_all,
         curves=getattr(models[0].estimator, "curves_", {}),
         trials=trials_of(models[0]),
+        probabilities_alone=alone,
         models=tuple(models),
     )
 
 
 def fit_fold(corpus: Corpus, recipe: Recipe, fold: Fold) -> Model:
     dev = (corpus.documents.take(fold.dev), corpus.labels.take(fold.dev)) if len(fold.dev) else None
-    return fit(recipe, corpus.documents.take(fold.train), corpus.labels.take(fold.train), dev)
+    hidden = fold.unlabelled if recipe.uses_unlabelled else fold.unlabelled[:0]
+    codes = np.append(corpus.labels.codes[fold.train], np.full(len(hidden), UNLABELLED, np.int32))
+    return fit(recipe, corpus.documents.take(np.append(fold.train, hidden)), Labels(codes, corpus.labels.classes), dev)
+
+
+def whole_corpus_fold(corpus: Corpus) -> Fold:
+    """For the model in use, which learns from every row and is tested on none."""
+    rows = usable_rows(corpus)
+    return Fold(rows, rows[:0], unlabelled=np.setdiff1d(np.flatnonzero(corpus.has_text), rows))
 
 
 def class_probabilities(corpus: Corpus, model: Model, positions: Ints) -> Floats:
@@ -146,16 +166,16 @@ def class_probabilities(corpus: Corpus, model: Model, positions: Ints) -> Floats
     return probabilities
 
 
-def folds_digest(corpus: Corpus, folds: list[Fold]) -> str:
-    parts = [rows for fold in folds for rows in (fold.train, fold.test, fold.dev)]
-    return digest(corpus.text_digest, corpus.labels.digest, *parts)
+def folds_digest(corpus: Corpus, split: Split, folds: list[Fold]) -> str:
+    parts = [rows for fold in folds for rows in (fold.train, fold.test, fold.dev, fold.unlabelled)]
+    return digest(corpus.text_digest, corpus.labels.digest, split.truth(corpus).digest, *parts)
 
 
 def folds_of(corpus: Corpus, split: Split, expected_digest: str) -> list[Fold]:
     """A finished run's folds, made again."""
     with collecting_notices():
         folds = split.make_folds(corpus)
-    if folds_digest(corpus, folds) != expected_digest:
+    if folds_digest(corpus, split, folds) != expected_digest:
         raise InputError("The labels or the split's column have changed since this run; train it again.")
     return folds
 
@@ -167,6 +187,16 @@ def refit_folds(corpus: Corpus, run: Evaluation) -> tuple[Model, ...]:
         with span(number / len(folds), (number + 1) / len(folds)):
             models.append(fit_fold(corpus, run.recipe, fold))
     return tuple(models)
+
+
+def _probabilities_alone(corpus: Corpus, recipe: Recipe, folds: list[Fold], positions: Ints) -> Floats:
+    plain = recipe.updated(recipe.method.id, **{USE_UNLABELLED.name: False})
+    probabilities = np.zeros((len(positions), len(corpus.labels.classes)))
+    with span(1, 1, "Without the unlabelled rows"), collecting_notices():
+        for fold in folds:
+            model = fit_fold(corpus, plain, fold)
+            probabilities[np.searchsorted(positions, fold.test)] = class_probabilities(corpus, model, fold.test)
+    return probabilities
 
 
 def _notice_overlap(overlap: Mask, right: Mask) -> None:

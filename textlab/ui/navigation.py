@@ -5,10 +5,11 @@ import streamlit as st
 from textlab.core.app_files import APP_FOLDER
 
 MENU = {
-    "Prepare": ("corpus", "preprocess"),
+    "Prepare": ("corpus", "preprocess", "projects"),
     "Explore": ("terms", "embeddings", "map", "clusters"),
-    "Model": ("train", "evaluate", "predict"),
+    "Model": ("train", "evaluate", "review", "predict", "tagging"),
 }
+TITLES = {name: name.capitalize() for names in MENU.values() for name in names} | {"review": "Review labels"}
 _ICONS = {
     "corpus": "library_books",
     "preprocess": "tune",
@@ -18,13 +19,16 @@ _ICONS = {
     "clusters": "bubble_chart",
     "train": "model_training",
     "evaluate": "fact_check",
+    "review": "rate_review",
     "predict": "label",
+    "tagging": "sell",
+    "projects": "folder_open",
 }
 
 
 def page(name: str) -> st.Page:
     path = APP_FOLDER / "pages" / f"{name}.py"
-    return st.Page(path, title=name.capitalize(), icon=f":material/{_ICONS[name]}:", default=name == "corpus")
+    return st.Page(path, title=TITLES[name], icon=f":material/{_ICONS[name]}:", default=name == "corpus")
 
 
 def link(name: str, label: str) -> None:

@@ -12,7 +12,8 @@ from textlab.core.recipe import SEED
 from textlab.jobs.board import JobBoard
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 from textlab.ui.access import cookie_name, is_secret
-from textlab.workspace.workspace import Workspace, workspace_of
+from textlab.workspace.projects import workspace_of
+from textlab.workspace.workspace import Workspace
 
 SCHEDULER_VARIABLE = "TEXTLAB_SCHEDULER"
 SECRET_KEY = "workspace-secret"

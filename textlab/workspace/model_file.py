@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from textlab.core import Corpus, InputError, Kind, Model, Recipe, fit
+from textlab.core import Corpus, InputError, Kind, Model, Recipe
 from textlab.core.progress import collecting_notices
-from textlab.evaluate.splits import usable_rows
+from textlab.evaluate.evaluation import fit_fold, whole_corpus_fold
 from textlab.workspace.archive import read_archive, write_archive
 
 
@@ -30,10 +30,10 @@ class SavedModel:
 def train_final_model(corpus: Corpus, recipe: Recipe, scores: dict[str, float] | None = None) -> SavedModel:
     """Fit on every labelled row."""
     with collecting_notices() as notices:
-        rows = usable_rows(corpus)
+        fold = whole_corpus_fold(corpus)
         recipe.check_suits(corpus)
-        model = fit(recipe, corpus.documents.take(rows), corpus.labels.take(rows))
-    return SavedModel(model, corpus.name, corpus.text_columns, len(rows), scores or {}, tuple(notices))
+        model = fit_fold(corpus, recipe, fold)
+    return SavedModel(model, corpus.name, corpus.text_columns, len(fold.train), scores or {}, tuple(notices))
 
 
 def read_model_file(file: BinaryIO | Path, name: str) -> SavedModel:

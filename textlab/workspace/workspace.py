@@ -1,11 +1,8 @@
 """One person's folder: settings, saved work, and a cache of what can be made again."""
 
-import hashlib
-import threading
 from pathlib import Path
 
 from textlab.core import Corpus
-from textlab.core.home import home_folder
 from textlab.workspace.settings import StoredSettings
 from textlab.workspace.shelf import SUFFIX, Shelf, oldest_first
 
@@ -49,17 +46,3 @@ class Workspace:
                 break
             path.unlink(missing_ok=True)
             excess -= size
-
-
-_open: dict[Path, Workspace] = {}
-_opening = threading.Lock()
-
-
-def workspace_of(secret: str) -> Workspace:
-    """The workspace that a cookie's secret opens. The folder's name does not reveal the secret."""
-    folder = home_folder() / "workspaces" / hashlib.sha256(secret.encode()).hexdigest()[:32]
-    with _opening:
-        if folder not in _open:
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _open[folder] = Workspace(folder)
-        return _open[folder]

@@ -14,6 +14,7 @@ from textlab.jobs.runs import RUNS_SHELF, run_task, runs_of
 from textlab.ui import jobs, layout, messages, session
 from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
 from textlab.ui.train.onward import onward_links
+from textlab.ui.train.unlabelled_gain import unlabelled_gain
 
 
 def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
@@ -45,6 +46,7 @@ def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
         found = scores(evaluation)
         for column, name in zip(st.columns(len(RANKED_BY)), RANKED_BY, strict=True):
             column.metric(TITLES[name], written(name, found[name]), help=MEANINGS[name])
+        unlabelled_gain(evaluation)
         if evaluation.curves:
             layout.chart(loss_curves(evaluation.curves), "train-curves", "Loss and accuracy by epoch")
         if evaluation.trials:

@@ -1,0 +1,3 @@
+from textlab.ui import layout
+
+layout.header("Tagging", "")

@@ -1,0 +1,3 @@
+from textlab.core import Method
+
+SEMI_SUPERVISED: tuple[Method, ...] = ()

@@ -1,0 +1,7 @@
+"""`textlab tag`."""
+
+from textlab.cli.output import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""A run as a report, a script or a command."""

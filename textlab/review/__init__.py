@@ -1,0 +1,1 @@
+"""Editing labels, and finding the rows that most need a person."""

@@ -1,0 +1,1 @@
+"""Tagging tokens with a conditional random field."""
