@@ -11,6 +11,7 @@ from textlab.core import UNLABELLED, Corpus, Floats, InputError, Ints, Labels, M
 from textlab.core.digest import digest
 from textlab.core.progress import collecting_notices, notice, report, span
 from textlab.core.recipe import USE_UNLABELLED
+from textlab.core.versions import installed_versions
 from textlab.evaluate.clock import Clock
 from textlab.evaluate.dealing import copies_in, numbered
 from textlab.evaluate.splits import Fold, Split, usable_rows
@@ -43,6 +44,8 @@ class Evaluation(Result):
     """A network's loss and accuracy by epoch, in the first fold."""
     trials: tuple[Trial, ...] = ()
     """What Auto or a search tried inside the training rows, in the first fold."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """Of TextLab and the libraries that made the run."""
     probabilities_alone: Floats | None = None
     """For a semi-supervised model, what it gives without the unlabelled rows."""
     models: tuple[Model, ...] = ()
@@ -136,6 +139,7 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         fully_timed=clock.knows_all,
         curves=getattr(models[0].estimator, "curves_", {}),
         trials=trials_of(models[0]),
+        versions=installed_versions(),
         probabilities_alone=alone,
         models=tuple(models),
     )
