@@ -6,7 +6,10 @@ from importlib.metadata import version
 
 from textlab import __version__
 
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "polars", "torch", "gensim", "sentence-transformers")
+_LIBRARIES = (
+    *("numpy", "scipy", "scikit-learn", "polars", "torch", "gensim", "sentence-transformers"),
+    *("kiwipiepy", "rjieba", "PyStemmer", "simplemma", "symspellpy", "stop-words"),
+)
 
 
 @cache

@@ -8,10 +8,10 @@ import numpy as np
 from textlab.core import Recipe, Stage, Step, Steps
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.literal import numbered_repeats
+from textlab.core.literal import counted, numbered_repeats, shortened
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
-from textlab.evaluate.uncertainty import LEVEL, Interval, intervals, p_value
+from textlab.evaluate.uncertainty import FEW_UNITS, LEVEL, Interval, intervals, p_value, unit_count
 
 BASELINE = "baseline"
 
@@ -29,6 +29,10 @@ class Standing:
     @property
     def tied(self) -> bool:
         return self.p_value is not None and self.p_value >= LEVEL
+
+    @property
+    def verdict(self) -> str:
+        return "Leader" if self.p_value is None else "Tie" if self.tied else "Behind"
 
 
 def comparable_sets(runs: Mapping[str, Evaluation]) -> dict[str, dict[str, Evaluation]]:
@@ -69,6 +73,30 @@ def run_names(runs: Mapping[str, Evaluation]) -> dict[str, str]:
         own = [detail for detail in _details(run.recipe) if not all(detail in details for details in alike)]
         names[key] = " · ".join([title, *([", ".join(own)] if own else [])])
     return numbered_repeats(names)
+
+
+def baseline_title(run: Evaluation) -> str:
+    return f"Baseline: always “{shortened(run.truth.classes[run.majority], 30)}”"
+
+
+def outcome_in_words(table: Sequence[Standing], titles: Mapping[str, str]) -> str:
+    tied = [entry.key for entry in table if entry.tied]
+    if BASELINE in (table[0].key, *tied):
+        return "On these test rows, no model is clearly better than always giving the commonest label."
+    leader = titles[table[0].key]
+    if len(table) == 2:
+        return f"{leader} clearly beats the baseline. Train another model to compare them."
+    if tied:
+        level = titles[tied[0]] if len(tied) == 1 else f"{len(tied)} others"
+        return f"{leader} leads, but ties with {level}: the gap could be luck."
+    return f"{leader} is clearly ahead of the rest on these test rows."
+
+
+def few_units_notice(run: Evaluation) -> list[str]:
+    if (units := unit_count(run)) >= FEW_UNITS:
+        return []
+    what = counted(units, "group" if run.split.by_group else "different text")
+    return [f"The test rows hold only {what}, so intervals are rough and only large gaps can show."]
 
 
 def has_other_preparation(recipe: Recipe, preparation: Steps) -> bool:

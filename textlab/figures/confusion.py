@@ -20,6 +20,17 @@ def filled_cells(counts: Ints) -> list[tuple[int, int]]:
     return [(int(row), int(column)) for row, column in np.argwhere(counts)]
 
 
+def commonest_mix_ups(counts: Ints) -> list[tuple[int, int]]:
+    return sorted((cell for cell in filled_cells(counts) if cell[0] != cell[1]), key=lambda cell: -counts[cell])
+
+
+def most_confused(counts: Ints, most: int) -> Ints:
+    """The classes to draw, if not all of them fit."""
+    present = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
+    mixed_up = [code for cell in commonest_mix_ups(counts) for code in cell]
+    return np.sort(list(dict.fromkeys([*mixed_up, *present]))[:most])
+
+
 def confusion_figure(counts: Ints, names: Sequence[str], class_rows: Ints, as_shares: bool = False) -> go.Figure:
     """Labels down, predictions across. `class_rows` are whole class sizes, as `counts` may be part of the matrix."""
     size = len(names)

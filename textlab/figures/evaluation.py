@@ -9,9 +9,20 @@ import plotly.graph_objects as go
 
 from textlab.core import Floats
 from textlab.core.literal import for_chart, shortened
-from textlab.evaluate.curves import Calibration
+from textlab.evaluate.curves import (
+    Calibration,
+    averaged_classes,
+    class_curve,
+    mean_precision_recall,
+    mean_roc,
+    micro_curve,
+)
+from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.uncertainty import Interval
 from textlab.figures.theme import ACCENT, MUTED, themed
+
+_MACRO, _MICRO = -1, -2
+AVERAGE_CURVES = {_MACRO: "Macro average of the classes", _MICRO: "Micro average of all decisions"}
 
 _SHARE_AXIS = {"range": [-0.02, 1.02], "tickformat": ".0%"}
 _GUIDE = {"color": MUTED, "dash": "dot", "width": 1}
@@ -28,6 +39,24 @@ class Line:
     thresholds: Floats | None = None
     """With them, the line's points can be clicked."""
     dash: str = "solid"
+
+
+def curve_lines(run: Evaluation, code: int, name: str, colour: str) -> tuple[Line, Line]:
+    """The ROC and the precision-recall curve of a class, or of one of AVERAGE_CURVES."""
+    dash = "solid" if colour != MUTED else "dash" if code == _MACRO else "dashdot"
+    if code == _MACRO:
+        curves = [class_curve(run, each) for each in averaged_classes(run)]
+        auc, precision = np.mean([(curve.auc, curve.average_precision) for curve in curves], axis=0)
+        return (
+            Line(name, *mean_roc(curves), auc, colour, dash=dash),
+            Line(name, *mean_precision_recall(curves), precision, colour, dash=dash),
+        )
+    curve = micro_curve(run) if code == _MICRO else class_curve(run, code)
+    thresholds = curve.thresholds if code >= 0 else None
+    return (
+        Line(name, curve.false_alarms, curve.recall, curve.auc, colour, thresholds, dash),
+        Line(name, curve.recall, curve.precision, curve.average_precision, colour, thresholds, dash),
+    )
 
 
 def roc_figure(lines: Sequence[Line], point: tuple[float, float] | None = None) -> go.Figure:

@@ -7,15 +7,21 @@ import polars as pl
 import streamlit as st
 
 from textlab.core import Corpus
-from textlab.core.literal import counted, for_html, shortened
+from textlab.core.literal import for_html
 from textlab.evaluate.evaluation import Evaluation
-from textlab.evaluate.leaderboard import BASELINE, Standing, has_other_preparation
+from textlab.evaluate.leaderboard import (
+    BASELINE,
+    Standing,
+    baseline_title,
+    few_units_notice,
+    has_other_preparation,
+    outcome_in_words,
+)
 from textlab.evaluate.metrics import scores
-from textlab.evaluate.uncertainty import FEW_UNITS, unit_count
+from textlab.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written, written_interval
 from textlab.jobs.runs import remove_run
 from textlab.ui import layout, messages, session
 from textlab.ui.evaluate.subject import without_overlap
-from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written, written_interval
 
 _HELP = {
     "95% interval": "Where the score would likely lie with other test rows of the same kind.",
@@ -28,7 +34,7 @@ _HELP = {
 
 def leaderboard(corpus: Corpus, table: Sequence[Standing], names: Mapping[str, str], score: str, shown: str) -> None:
     first = table[0].run
-    titles = {BASELINE: f"Baseline: always “{shortened(first.truth.classes[first.majority], 30)}”", **names}
+    titles = {BASELINE: baseline_title(first), **names}
     others = [name for name in RANKED_BY if name != score]
     overlap = bool(first.overlap.any() and not first.overlap.all())
     headings = [
@@ -54,25 +60,10 @@ def leaderboard(corpus: Corpus, table: Sequence[Standing], names: Mapping[str, s
         rows.append(f'<tr class="{style}">{"".join(cells)}</tr>')
     st.html(f'<div class="tl-board"><table><tr>{"".join(headings)}</tr>{"".join(rows)}</table></div>')
     with st.container(horizontal=True, vertical_alignment="center"):
-        messages.caption(_summary(table, titles))
+        messages.caption(outcome_in_words(table, titles))
         layout.table_download(lambda: _as_table(table, titles, score), "leaderboard")
         _removal(names)
-    if (units := unit_count(first)) < FEW_UNITS:
-        what = counted(units, "group" if first.split.by_group else "different text")
-        messages.notices([f"The test rows hold only {what}, so intervals are rough and only large gaps can show."])
-
-
-def _summary(table: Sequence[Standing], titles: Mapping[str, str]) -> str:
-    tied = [entry.key for entry in table if entry.tied]
-    if BASELINE in (table[0].key, *tied):
-        return "On these test rows, no model is clearly better than always giving the commonest label."
-    leader = titles[table[0].key]
-    if len(table) == 2:
-        return f"{leader} clearly beats the baseline. Train another model to compare them."
-    if tied:
-        level = titles[tied[0]] if len(tied) == 1 else f"{len(tied)} others"
-        return f"{leader} leads, but ties with {level}: the gap could be luck."
-    return f"{leader} is clearly ahead of the rest on these test rows."
+    messages.notices(few_units_notice(first))
 
 
 def _heading(title: str, meaning: str, left: bool = False) -> str:
@@ -81,7 +72,7 @@ def _heading(title: str, meaning: str, left: bool = False) -> str:
 
 def _outdated_tags(corpus: Corpus, entry: Standing) -> str:
     outdated = {
-        "other labels": entry.run.label_digest != corpus.labels.digest,
+        "made before a label edit": entry.run.label_digest != corpus.labels.digest,
         "other preprocessing": has_other_preparation(entry.run.recipe, session.preparation()),
     }
     tags = [f'<span class="tl-tag tl-outdated">{name}</span>' for name, applies in outdated.items() if applies]
@@ -101,14 +92,10 @@ def _range(entry: Standing, table: Sequence[Standing], score: str) -> str:
     return f'<span class="tl-range">{bar}</span><small>{written_interval(score, entry.interval)}</small>'
 
 
-def _verdict(entry: Standing) -> str:
-    return "Leader" if entry.p_value is None else "Tie" if entry.tied else "Behind"
-
-
 def _verdict_tag(entry: Standing) -> str:
-    style = {"Leader": "tl-best", "Tie": "tl-tie"}.get(_verdict(entry), "")
+    style = {"Leader": "tl-best", "Tie": "tl-tie"}.get(entry.verdict, "")
     p = "" if entry.p_value is None else "p &lt; 0.01" if entry.p_value < 0.01 else f"p = {entry.p_value:.3f}"
-    return f'<span class="tl-tag {style}" title="{p}">{_verdict(entry)}</span>'
+    return f'<span class="tl-tag {style}" title="{p}">{entry.verdict}</span>'
 
 
 def _times(run: Evaluation) -> tuple[float, float]:
@@ -130,7 +117,7 @@ def _time(entry: Standing, seconds: float) -> str:
 
 def _as_table(table: Sequence[Standing], titles: Mapping[str, str], score: str) -> pl.DataFrame:
     rows = [
-        {"model": titles[entry.key], "verdict": _verdict(entry), "p_value": entry.p_value}
+        {"model": titles[entry.key], "verdict": entry.verdict, "p_value": entry.p_value}
         | dict(zip((f"{score}_low", f"{score}_high"), entry.interval, strict=True))
         | entry.scores
         | dict(zip(("train_seconds", "predict_seconds_per_1000"), _times(entry.run), strict=True))

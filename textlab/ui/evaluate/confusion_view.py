@@ -8,7 +8,7 @@ import streamlit as st
 
 from textlab.core import Ints
 from textlab.evaluate.tallies import confusion_matrix
-from textlab.figures.confusion import confusion_figure, filled_cells
+from textlab.figures.confusion import commonest_mix_ups, confusion_figure, filled_cells, most_confused
 from textlab.ui import controls, layout, messages
 from textlab.ui.evaluate.listing import list_rows, surest_first
 from textlab.ui.evaluate.subject import Subject
@@ -33,7 +33,7 @@ def confusion_view(subject: Subject) -> None:
         help_text = "Each cell as a share of the rows that have its label."
         shares = not large and controls.remembered(st.toggle, "As shares", "evaluate.shares", False, help=help_text)
         layout.table_download(lambda: _as_table(counts, subject.classes), "confusion-matrix")
-    codes = _most_confused(counts, _MOST_DRAWN if large else _BESIDE_THE_LIST)
+    codes = most_confused(counts, _MOST_DRAWN if large else _BESIDE_THE_LIST)
     if len(codes) < present:
         messages.caption(f"Showing the {len(codes)} of {present:,} classes in the commonest mix-ups.")
     if large:
@@ -68,7 +68,7 @@ def _large(subject: Subject, clicked: Cell | None) -> None:
 
 def _mix_ups(subject: Subject, counts: Ints) -> tuple[Cell | None, Cell | None]:
     """The ticked pair, and the commonest."""
-    pairs = _by_frequency(counts)[:_MOST_MIX_UPS]
+    pairs = commonest_mix_ups(counts)[:_MOST_MIX_UPS]
     if not pairs:
         messages.caption("No mistakes on these test rows.")
         return None, None
@@ -98,15 +98,6 @@ def _documents(subject: Subject, cell: Cell) -> None:
         f"Labelled “{label}”, " + ("and predicted so" if cell[0] == cell[1] else f"predicted “{predicted}”")
     )
     list_rows(subject, surest_first(run, (run.truth.codes == cell[0]) & (run.predicted == cell[1])), "cell")
-
-
-def _by_frequency(counts: Ints) -> list[Cell]:
-    return sorted((cell for cell in filled_cells(counts) if cell[0] != cell[1]), key=lambda cell: -counts[cell])
-
-
-def _most_confused(counts: Ints, most: int) -> Ints:
-    present = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
-    return np.sort(list(dict.fromkeys([*(code for cell in _by_frequency(counts) for code in cell), *present]))[:most])
 
 
 def _as_table(counts: Ints, classes: Sequence[str]) -> pl.DataFrame:

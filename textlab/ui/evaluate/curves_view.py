@@ -2,21 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import streamlit as st
 
 from textlab.core.literal import counted
-from textlab.evaluate.curves import (
-    Curve,
-    averaged_classes,
-    class_curve,
-    mean_precision_recall,
-    mean_roc,
-    micro_curve,
-    ranked_classes,
-)
+from textlab.evaluate.curves import class_curve, ranked_classes
 from textlab.evaluate.evaluation import Evaluation
-from textlab.figures.evaluation import Line, precision_recall_figure, roc_figure
+from textlab.figures.evaluation import AVERAGE_CURVES, Line, curve_lines, precision_recall_figure, roc_figure
 from textlab.figures.theme import MUTED, class_colour
 from textlab.ui import controls, layout, messages
 from textlab.ui.evaluate.listing import list_rows, surest_first
@@ -24,8 +15,6 @@ from textlab.ui.evaluate.subject import Subject, class_choice
 
 ONE_CLASS = "The test rows hold only one class, so there is nothing to rank it against; choose another split."
 
-_MACRO, _MICRO = -1, -2
-_AVERAGES = {_MACRO: "Macro average of the classes", _MICRO: "Micro average of all decisions"}
 _MOST_LINES = 10
 
 
@@ -68,7 +57,7 @@ def curves_view(subject: Subject) -> None:
 
 
 def _by_model(subject: Subject, codes: list[int]) -> list[_Drawn]:
-    code = class_choice(subject, "Curve of", "curve", codes, _AVERAGES if len(subject.classes) > 2 else None)
+    code = class_choice(subject, "Curve of", "curve", codes, AVERAGE_CURVES if len(subject.classes) > 2 else None)
     keys = list(dict.fromkeys([*list(subject.runs)[: _MOST_LINES - 1], subject.key]))
     if len(keys) < len(subject.runs):
         messages.caption(f"The best {_MOST_LINES - 1} of {len(subject.runs)} models, and the one in detail.")
@@ -86,25 +75,12 @@ def _by_class(subject: Subject, codes: list[int]) -> list[_Drawn]:
         codes = controls.choices("Classes", key, codes, hardest, **options)
     drawn = [_drawn(subject.key, run, code, subject.classes[code], class_colour(code)) for code in codes]
     if len(subject.classes) > 2:
-        drawn += [_drawn(subject.key, run, code, name, MUTED) for code, name in _AVERAGES.items()]
+        drawn += [_drawn(subject.key, run, code, name, MUTED) for code, name in AVERAGE_CURVES.items()]
     return drawn
 
 
 def _drawn(key: str, run: Evaluation, code: int, name: str, colour: str) -> _Drawn:
-    dash = "solid" if colour != MUTED else "dash" if code == _MACRO else "dashdot"
-    if code == _MACRO:
-        curves = [class_curve(run, each) for each in averaged_classes(run)]
-        auc, precision = np.mean([(curve.auc, curve.average_precision) for curve in curves], axis=0)
-        roc = Line(name, *mean_roc(curves), auc, colour, dash=dash)
-        return _Drawn(key, code, roc, Line(name, *mean_precision_recall(curves), precision, colour, dash=dash))
-    curve: Curve = micro_curve(run) if code == _MICRO else class_curve(run, code)
-    thresholds = curve.thresholds if code >= 0 else None
-    return _Drawn(
-        key,
-        code,
-        Line(name, curve.false_alarms, curve.recall, curve.auc, colour, thresholds, dash),
-        Line(name, curve.recall, curve.precision, curve.average_precision, colour, thresholds, dash),
-    )
+    return _Drawn(key, code, *curve_lines(run, code, name, colour))
 
 
 def _errors_at(subject: Subject, drawn: _Drawn, place: int) -> None:

@@ -8,6 +8,7 @@ from textlab.core import Corpus
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import BASELINE, has_other_preparation, run_names, standings
 from textlab.evaluate.splits import usable_rows
+from textlab.evaluate.wording import RANKED_BY, TITLES
 from textlab.jobs.runs import RUNS_SHELF, runs_of
 from textlab.ui import controls, jobs, layout, messages, navigation, session
 from textlab.ui.evaluate.board import leaderboard
@@ -20,7 +21,6 @@ from textlab.ui.evaluate.overview_view import overview_view
 from textlab.ui.evaluate.scores_view import scores_view
 from textlab.ui.evaluate.subject import RUN_KEY, Subject, comparable_runs, without_overlap_if_asked
 from textlab.ui.evaluate.threshold_view import threshold_view
-from textlab.ui.evaluate.wording import RANKED_BY, TITLES
 
 VIEWS = {
     "Scores": scores_view,
@@ -66,9 +66,7 @@ def _compared(corpus: Corpus, all_runs: dict[str, Evaluation]) -> Subject:
             "Rank by", "evaluate.score", RANKED_BY, None, st.segmented_control, format_func=TITLES.get
         )
     if next(iter(stored.values())).label_digest != corpus.labels.digest:
-        messages.warning(
-            "These runs were made with other labels than the corpus has now. Train again for current scores."
-        )
+        messages.warning("These runs were made before a label edit. Train again for current scores.")
     runs = without_overlap_if_asked(stored)
     names, table = run_names(runs), standings(runs, score)
     ranked = {entry.key: entry.run for entry in table if entry.key != BASELINE}
