@@ -1,8 +1,10 @@
 """Choosing the rows to test on."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from textlab.core import Corpus
+from textlab.core import Corpus, Origin
 from textlab.core.cache import memo
 from textlab.corpus.dates import date_columns
 from textlab.evaluate.splits import Split, split_column_of
@@ -15,13 +17,25 @@ _KINDS = {
     "column": "The file's split column",
     "group": "Unseen groups",
     "time": "The latest rows",
+    "blind": "The sample labelled blind",
 }
 
 
 def split_form(corpus: Corpus) -> Split:
     key = f"train.split.{corpus.text_digest[:8]}"  # What suits one corpus may not suit the next.
+    split = _test_rows(corpus, key)
+    if split.kind != "blind" and (corpus.labels.truth().codes != corpus.labels.codes).any():
+        help_text = "A model agrees with labels that a model or a cluster gave, so a test on them flatters it."
+        label = "Also test on suggested and cluster labels"
+        split = replace(split, trust_all=controls.remembered(st.toggle, label, f"{key}.trust", False, help=help_text))
+    if few := _labels_per_class(key):
+        return replace(split, labels_per_class=few, seed=session.seed())
+    return split
+
+
+def _test_rows(corpus: Corpus, key: str) -> Split:
     own_column, groups, dates = memo(f"split-columns-{corpus.digest}", lambda: _suitable_columns(corpus))
-    needs = {"column": own_column, "group": groups, "time": dates}
+    needs = {"column": own_column, "group": groups, "time": dates, "blind": corpus.labels.came_from(Origin.BLIND).any()}
     kinds = [kind for kind in _KINDS if needs.get(kind, True)]
     help_text = (
         "The model never sees the rows that it is tested on. A file with a column of dates, of groups such as authors, "
@@ -29,6 +43,8 @@ def split_form(corpus: Corpus) -> Split:
     )
     first = "column" if own_column else Split.default_for(corpus).kind
     kind = controls.choice("Test on", f"{key}.kind", kinds, first, format_func=_KINDS.get, help=help_text)
+    if kind == "blind":
+        return Split(kind)
     if kind == "column":
         help_text = "Rows marked train are learned from and rows marked test are scored; dev rows may stop training."
         column = controls.choice("Split column", f"{key}.column", corpus.metadata_columns, own_column, help=help_text)
@@ -43,6 +59,14 @@ def split_form(corpus: Corpus) -> Split:
     column = controls.choice("Group column", f"{key}.groups", groups, help=help_text) if kind == "group" else ""
     folds = controls.remembered(st.slider, "Folds", f"{key}.folds", Split.folds, min_value=2, max_value=10)
     return Split("folds", folds=folds, column=column, seed=session.seed())
+
+
+def _labels_per_class(key: str) -> int:
+    help_text = "Shows what a few labels can do. Only a semi-supervised model still learns from the other rows."
+    if not controls.remembered(st.toggle, "Hide all but a few labels", f"{key}.hide", False, help=help_text):
+        return 0
+    limits = {"min_value": 1, "max_value": 10_000}
+    return int(controls.remembered(st.number_input, "Labels a class", f"{key}.labels", 10, **limits))
 
 
 def _suitable_columns(corpus: Corpus) -> tuple[str | None, list[str], list[str]]:

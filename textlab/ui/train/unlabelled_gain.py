@@ -1,7 +1,30 @@
 """A semi-supervised run beside the same model without the unlabelled rows."""
 
+import polars as pl
+import streamlit as st
+
+from textlab.core.cache import memo
 from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.metrics import scores
+from textlab.ui import messages
+from textlab.ui.evaluate.wording import RANKED_BY, TITLES, written
 
 
 def unlabelled_gain(run: Evaluation) -> None:
-    pass
+    if (alone := run.without_unlabelled()) is None:
+        return
+    compared = {"With the unlabelled rows": scores(run), "The same model without them": scores(alone)}
+    rows = [[title, *(written(name, found[name]) for name in RANKED_BY)] for title, found in compared.items()]
+    st.dataframe(pl.DataFrame(rows, ["Learned", *map(TITLES.__getitem__, RANKED_BY)], orient="row"), hide_index=True)
+    messages.caption(memo(f"unlabelled-gain-{run.digest}-{alone.digest}", lambda: _verdict(run, alone)))
+
+
+def _verdict(run: Evaluation, alone: Evaluation) -> str:
+    from textlab.evaluate.uncertainty import p_value  # SciPy would slow the page's first opening.
+
+    points = 100 * (run.accuracy - alone.accuracy)
+    if p_value(run, alone, "accuracy") >= 0.05:
+        return f"The unlabelled rows changed accuracy by {points:+.1f} points, which could be chance."
+    if points > 0:
+        return f"The unlabelled rows added {points:.1f} points of accuracy, more than chance would explain."
+    return f"The unlabelled rows cost {-points:.1f} points of accuracy: the texts do not group by these classes."

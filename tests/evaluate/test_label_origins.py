@@ -1,0 +1,53 @@
+"""Labels that came from a model or a cluster must not flatter a score."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from textlab import catalog
+from textlab.core import Corpus, InputError, Labels, Origin
+from textlab.evaluate.evaluation import evaluate
+from textlab.evaluate.splits import Split
+
+RECIPE = catalog.recipe_for(catalog.find("classify/naive-bayes").step())
+WORDS = ["parcel", "invoice"] * 20
+CLEAN = Corpus.from_texts([f"{word} {word} n{number}" for number, word in enumerate(WORDS)], WORDS)
+
+
+def with_origins(origins, unaided):
+    labels = Labels(CLEAN.labels.codes, CLEAN.labels.classes, np.array(origins), np.array(unaided))
+    return replace(CLEAN, labels=labels)
+
+
+def test_accepting_a_suggestion_does_not_raise_the_score():
+    uploaded = np.append(1 - CLEAN.labels.codes[:4], CLEAN.labels.codes[4:])
+    before = evaluate(replace(CLEAN, labels=Labels(uploaded, CLEAN.labels.classes)), RECIPE, Split("folds"))
+    edited = with_origins([Origin.SUGGESTED] * 4 + [Origin.UPLOADED] * 36, uploaded)
+    after = evaluate(edited, RECIPE, Split("folds"))
+    assert before.accuracy == after.accuracy == 0.9 and list(before.fold_numbers) == list(after.fold_numbers)
+    assert evaluate(edited, RECIPE, Split("folds", trust_all=True)).accuracy == 1
+
+
+def test_cluster_labels_are_learned_from_and_predicted_ones_are_not():
+    origins = [Origin.UPLOADED] * 20 + [Origin.GROUPED] * 10 + [Origin.PREDICTED] * 10
+    corpus = with_origins(origins, [*CLEAN.labels.codes[:20], *[-1] * 20])
+    for fold in Split("folds").make_folds(corpus):
+        assert fold.test.max() < 20 and set(range(20, 30)) <= set(fold.train)
+        assert fold.train.max() < 30 and list(fold.unlabelled) == list(range(30, 40))
+
+
+def test_labels_from_clusters_alone_cannot_be_tested_until_a_sample_is_labelled_blind():
+    with pytest.raises(InputError, match="random sample blind"):
+        Split().make_folds(with_origins([Origin.GROUPED] * 40, [-1] * 40))
+    with pytest.raises(InputError, match="No row has been labelled blind"):
+        Split("blind").make_folds(CLEAN)
+    corpus = with_origins([Origin.BLIND] * 6 + [Origin.GROUPED] * 34, [*CLEAN.labels.codes[:6], *[-1] * 34])
+    (fold,) = Split("blind").make_folds(corpus)
+    assert list(fold.test) == list(range(6)) and list(fold.train) == list(range(6, 40))
+
+
+def test_a_subset_keeps_the_origins():
+    corpus = with_origins([Origin.GROUPED] * 2 + [Origin.TYPED] * 38, [-1, -1, *CLEAN.labels.codes[2:]])
+    labels = corpus.take(np.array([1, 2])).labels
+    assert list(labels.came_from(Origin.TYPED)) == list(labels.truth().labelled) == [False, True]
