@@ -41,6 +41,7 @@ _entries: LRUCache[str, Entry] = LRUCache(CAPACITY_BYTES, getsizeof=size_of)
 _lock = threading.Lock()
 _pinned: ContextVar[dict[str, Entry] | None] = ContextVar("pinned", default=None)
 _costly: ContextVar[dict[str, Entry] | None] = ContextVar("costly", default=None)
+_scratch: ContextVar[dict[str, Entry] | None] = ContextVar("scratch", default=None)
 
 
 def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None = None, durable: bool = False) -> T:
@@ -67,7 +68,9 @@ def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None
 
 
 def remember(key: str, entry: Entry) -> None:
-    if size_of(entry) <= CAPACITY_BYTES:
+    if (scratch_entries := _scratch.get()) is not None:
+        scratch_entries[key] = entry
+    elif size_of(entry) <= CAPACITY_BYTES:
         with _lock:
             _entries[key] = entry
 
@@ -94,7 +97,14 @@ def pinned(keys: Iterable[str], new: Mapping[str, Entry]) -> Iterator[None]:
 
 def _find(key: str) -> Entry | None:
     with _lock:
-        return _entries.get(key) or (_pinned.get() or {}).get(key)
+        return _entries.get(key) or (_pinned.get() or {}).get(key) or (_scratch.get() or {}).get(key)
+
+
+@contextmanager
+def scratch() -> Iterator[None]:
+    """For texts that will not come again, such as one batch of a large file: their work is shared, then let go."""
+    with holding(_scratch, {}), holding(_costly, None):
+        yield
 
 
 def clear() -> None:

@@ -13,7 +13,7 @@ from textlab.core import Corpus, Recipe, Stage, Step
 from textlab.core.literal import for_html
 from textlab.corpus.samples import load_sample
 from textlab.ui import messages, navigation, session
-from textlab.workspace.tables import to_csv, to_xlsx
+from textlab.workspace.tables import to_csv, to_parquet, to_xlsx
 
 Tool = Literal["points", "box", "lasso"]
 
@@ -70,9 +70,10 @@ def other_settings_warning() -> None:
 
 
 def table_download(table: Callable[[], pl.DataFrame], name: str, label: str = "Download", excel: bool = True) -> None:
-    """CSV and Excel buttons. `table` runs only on a click, outside the page, so it must not use `session`."""
+    """A button for each format. `table` runs only on a click, outside the page, so it must not use `session`."""
     with st.popover(label, icon=":material/download:", key=f"download-{name}"):
         options: dict[str, Any] = {"on_click": "ignore", "width": "stretch"}
         st.download_button("CSV", lambda: to_csv(table()), f"{name}.csv", "text/csv", key=f"csv-{name}", **options)
         if excel:
             st.download_button("Excel", lambda: to_xlsx(table()), f"{name}.xlsx", key=f"xlsx-{name}", **options)
+        st.download_button("Parquet", lambda: to_parquet(table()), f"{name}.parquet", key=f"parquet-{name}", **options)
