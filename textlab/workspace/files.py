@@ -2,28 +2,136 @@
 
 import errno
 import os
+import re
+import shutil
+import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
+
 from textlab.core import InputError
+from textlab.core.home import home_folder
+
+DELETED = "This project has been deleted, so nothing more can be saved in it."
+
+_THIS_RUN = uuid.uuid4().hex[:8]  # A process in a container gets the same id at each start.
+_DRAFT = re.compile(r"\.textlab-(\d{1,9})-([0-9a-f]{8})-[0-9a-f]{32}\.part")
+_tidied: set[Path] = set()
+_removed: set[Path] = set()
+_removing = threading.Lock()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the name `path` only once it is whole and on disk."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    if path.parent not in _tidied:
+        _tidied.add(path.parent)
+        tidy(path.parent)
+    draft = draft_beside(path)
     try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        remedy = "free some space and try again" if error.errno == errno.ENOSPC else "check the folder and try again"
-        raise InputError(f"“{path}” could not be written ({error.strerror}); {remedy}.") from error
+        with writing(path):
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            rename(draft, path)
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's refusal to write `path` into one sentence."""
+    try:
+        yield
+    except OSError as error:
+        if _is_removed(path):
+            raise InputError(DELETED) from error
+        what = "this" if path.is_relative_to(home_folder()) else f"“{path}”"
+        raise InputError(write_problem(error, what)) from error
+
+
+def write_problem(error: OSError, what: str) -> str:
+    if is_disk_full(error):
+        return f"The disk is full, so {what} could not be saved; free some space and try again."
+    return f"{what[0].upper()}{what[1:]} could not be written ({error.strerror}); check the folder and try again."
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def draft_beside(path: Path) -> Path:
+    """A name for an unfinished file or folder, which `tidy` removes once this process has ended."""
+    return path.with_name(f".textlab-{os.getpid()}-{_THIS_RUN}-{uuid.uuid4().hex}.part")
+
+
+def rename(draft: Path, path: Path) -> None:
+    draft.replace(path)
+    _sync_names(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    """With its parents, for this user alone. A folder that `remove_folder` took away stays away."""
+    if folder.is_dir():
+        return
+    with _removing, writing(folder):
+        if _is_removed(folder):
+            raise InputError(DELETED)
+        for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+            missing.mkdir(mode=0o700, exist_ok=True)
+            _sync_names(missing.parent)
+
+
+def remove_folder(folder: Path) -> None:
+    """Renamed first, so that a kill never leaves half of it in use."""
+    going = draft_beside(folder)
+    with _removing:
+        with writing(folder), suppress(FileNotFoundError):
+            rename(folder, going)
+        _removed.add(folder)
+    shutil.rmtree(going, ignore_errors=True)
+
+
+def tidy(folder: Path, deep: bool = False) -> None:
+    """Remove the drafts of processes that were killed."""
+    with suppress(OSError):
+        for path in list(folder.glob("**/.textlab-*.part" if deep else ".textlab-*.part")):
+            if (draft := _DRAFT.fullmatch(path.name)) and _has_ended(int(draft[1]), draft[2]):
+                if path.is_dir():
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink(missing_ok=True)
+
+
+def bytes_in(folder: Path) -> int:
+    """Of every file below it."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):  # Another thread may be tidying up.
+                total += Path(parent, name).stat().st_size
+    return total
+
+
+def _has_ended(pid: int, run: str) -> bool:
+    return run != _THIS_RUN if pid == os.getpid() else not psutil.pid_exists(pid)
+
+
+def _is_removed(path: Path) -> bool:
+    return not _removed.isdisjoint((path, *path.parents))
+
+
+def _sync_names(folder: Path) -> None:
+    """A new name outlasts a power cut only once its folder is on disk. Windows cannot open a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
