@@ -1,8 +1,13 @@
 """One person's folder: settings, saved work, and a cache of what can be made again."""
 
+import threading
 from pathlib import Path
 
+import numpy as np
+
 from textlab.core import Corpus
+from textlab.workspace.label_log import EDITS_SHELF, LabelLog, log_key
+from textlab.workspace.loaded import Loaded
 from textlab.workspace.settings import StoredSettings
 from textlab.workspace.shelf import SUFFIX, Shelf, oldest_first
 
@@ -13,7 +18,9 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.settings = StoredSettings(folder / "settings.json")
-        self._corpus: Corpus | None = None
+        self._loaded: Loaded | None = None
+        self._logs: dict[str, LabelLog] = {}
+        self._loading = threading.RLock()
         self._unreadable: dict[Path, str] = {}
 
     def saved(self, name: str) -> Shelf:
@@ -30,13 +37,53 @@ class Workspace:
 
     @property
     def corpus(self) -> Corpus | None:
-        if self._corpus is None:
-            self._corpus = self.saved("corpus").get("current")
-        return self._corpus
+        """What every page works on: the rows in use, with their labels as edited."""
+        return None if (loaded := self.loaded) is None else loaded.now()[0]
 
-    def load_corpus(self, corpus: Corpus) -> None:
-        self.saved("corpus").put("current", corpus)
-        self._corpus = corpus
+    @property
+    def uploaded(self) -> Corpus | None:
+        """The corpus as it was read, before any subset or edit."""
+        return None if (loaded := self.loaded) is None else loaded.uploaded
+
+    @property
+    def loaded(self) -> Loaded | None:
+        if self._loaded is None:
+            with self._loading:
+                shelf = self.saved("corpus")
+                if self._loaded is None and (uploaded := shelf.get("current")) is not None:
+                    taken_from, *subset = shelf.get("subset") or ("",)
+                    subset = subset if taken_from == uploaded.digest else []
+                    self._loaded = Loaded(uploaded, self._log_of(uploaded), *subset)
+        return self._loaded
+
+    def load_corpus(self, uploaded: Corpus, part: Corpus | None = None) -> None:
+        """`uploaded` is as it was read. `part` is a subset of it to work on, with or without edits."""
+        shelf, positions, notices = self.saved("corpus"), None, uploaded.notices
+        if part is not None and (len(part), part.notices) != (len(uploaded), notices):
+            positions, notices = np.searchsorted(uploaded.rows, part.rows), part.notices
+        with self._loading:
+            is_new = self._loaded is None or self._loaded.uploaded.digest != uploaded.digest
+            loaded = Loaded(uploaded, self._log_of(uploaded), positions, notices)
+            if is_new:
+                shelf.put("current", uploaded)
+                self._loaded = Loaded(uploaded, loaded.log)
+            if positions is None:
+                shelf.remove("subset")
+            else:
+                shelf.put("subset", (uploaded.digest, positions, notices))
+            self._loaded = loaded
+
+    def with_edits(self, uploaded: Corpus) -> Corpus:
+        """A whole corpus as read, with the edits that were made to its labels here."""
+        labels = self._log_of(uploaded).reviewed.labels
+        return uploaded if labels.digest == uploaded.labels.digest else uploaded.with_labels(labels)
+
+    def _log_of(self, uploaded: Corpus) -> LabelLog:
+        key = log_key(uploaded)
+        with self._loading:
+            if key not in self._logs:
+                self._logs[key] = LabelLog(self.saved(EDITS_SHELF), key, uploaded.labels, uploaded.rows)
+            return self._logs[key]
 
     def trim_cache(self, limit_bytes: int = CACHE_LIMIT_BYTES) -> None:
         files = oldest_first((self.folder / "cache").glob(f"*/*{SUFFIX}"))

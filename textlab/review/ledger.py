@@ -1,0 +1,110 @@
+"""The labels that result from the uploaded ones and a series of edits."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textlab.core import UNLABELLED, Ints, Labels, Mask, Origin
+from textlab.core.labels import natural_order
+from textlab.review.edits import Action, Edit
+
+_UNAIDED = (Origin.TYPED, Origin.BLIND)
+
+
+@dataclass(frozen=True, eq=False)
+class Reviewed:
+    """What the edits have made of each document."""
+
+    labels: Labels
+    classes_by_age: tuple[str, ...]
+    """A new class comes last, so that it takes no other's key."""
+    settled: Mask
+    """Flagged rows that a person has decided on."""
+    sample_places: Ints
+    """Each document's turn in the blind sample, or -1."""
+    passed: Mask
+    """Rows of that sample which the person could not label."""
+
+    def take(self, positions: Ints) -> "Reviewed":
+        return replace(
+            self,
+            labels=self.labels.take(positions),
+            settled=self.settled[positions],
+            sample_places=self.sample_places[positions],
+            passed=self.passed[positions],
+        )
+
+    @property
+    def in_sample(self) -> Mask:
+        return np.asarray(self.sample_places >= 0)
+
+    @property
+    def open(self) -> Mask:
+        """Rows with no label, or with only a predicted one."""
+        return np.asarray(~self.labels.labelled | self.labels.came_from(Origin.PREDICTED))
+
+
+class Ledger:
+    def __init__(self, uploaded: Labels, rows: Ints) -> None:
+        """`rows` are the documents' numbers in the file, ascending."""
+        self._uploaded, self._rows = uploaded, rows
+        self._names = list(uploaded.classes)
+        """What each code is called now. Merged classes share a name."""
+        self._codes = uploaded.codes.astype(np.int32)
+        self._unaided = uploaded.truth().codes.astype(np.int32)
+        self._origins = np.zeros(len(rows), np.int8) if uploaded.origins is None else uploaded.origins.astype(np.int8)
+        self._settled, self._passed = np.zeros((2, len(rows)), bool)
+        self._sample_places = np.full(len(rows), -1, np.int32)
+        self.replaced: dict[str, str] = {}
+        """By edit id, the label that a single row had before."""
+
+    def apply(self, edit: Edit) -> None:
+        places = np.searchsorted(self._rows, edit.rows).clip(max=len(self._rows) - 1)
+        found = self._rows[places] == edit.rows
+        places = places[found]
+        if len(places) == 1 and (code := self._codes[places[0]]) != UNLABELLED:
+            self.replaced[edit.id] = self._names[code]
+        match edit.action:
+            case Action.LABEL | Action.FIX:
+                self._label(edit, places, np.zeros(len(places), int) if edit.codes is None else edit.codes[found])
+            case Action.KEEP:
+                self._settled[places] = True
+            case Action.PASS:
+                self._passed[places] = True
+            case Action.DRAW:
+                self._sample_places[places] = self._sample_places.max() + 1 + np.arange(len(places))
+            case Action.RENAME:
+                self._names = [edit.target if name in edit.names else name for name in self._names]
+
+    def reviewed(self) -> Reviewed:
+        used = np.zeros(len(self._names) + 1, bool)
+        used[: len(self._uploaded.classes)] = used[self._codes] = used[self._unaided] = True
+        by_age = tuple(dict.fromkeys(name for name, kept in zip(self._names, used, strict=False) if kept))
+        marks = (self._settled.copy(), self._sample_places.copy(), self._passed.copy())
+        return Reviewed(self._labels(by_age), by_age, *marks)
+
+    def _labels(self, by_age: tuple[str, ...]) -> Labels:
+        """The uploaded labels themselves, if nothing differs from them."""
+        uploaded = self._uploaded
+        classes = by_age if by_age == uploaded.classes else tuple(sorted(by_age, key=natural_order))
+        codes, unaided = (
+            Labels(own, tuple(self._names)).under_classes(classes).codes for own in (self._codes, self._unaided)
+        )
+        origins = self._origins.copy() if self._origins.any() else None
+        labels = Labels(codes, classes, origins, None if np.array_equal(codes, unaided) else unaided)
+        return uploaded if labels.digest == uploaded.digest else labels
+
+    def _label(self, edit: Edit, places: Ints, given: Ints) -> None:
+        """These rules hold in whatever order edits arrive, are undone and are restored."""
+        origins = self._origins[places]
+        if edit.origin == Origin.PREDICTED:
+            allowed = (self._codes[places] == UNLABELLED) | (origins == Origin.PREDICTED)
+        else:
+            allowed = (origins != Origin.BLIND) | (edit.origin == Origin.BLIND)
+        self._names += [name for name in dict.fromkeys(edit.names) if name not in self._names]
+        codes = np.array([self._names.index(name) for name in edit.names], np.int32)[given[allowed]]
+        places = places[allowed]
+        self._codes[places], self._origins[places] = codes, edit.origin
+        self._settled[places] = edit.action == Action.FIX
+        if edit.origin in _UNAIDED:
+            self._unaided[places] = codes
