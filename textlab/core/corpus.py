@@ -56,9 +56,20 @@ class Corpus:
     @cached_property
     def digest(self) -> str:
         """Changes with anything in the corpus."""
+        return digest(self.digest_without_labels, self.labels.digest)
+
+    @cached_property
+    def digest_without_labels(self) -> str:
         metadata = [(name, digest_texts(self.table[name])) for name in self.metadata_columns]
         described = (self.name, self.text_columns, self.label_column, self.language, self.credit, self.notices)
-        return digest(self.text_digest, self.labels.digest, self.rows, metadata, described)
+        return digest(self.text_digest, self.rows, metadata, described)
+
+    def with_labels(self, labels: Labels) -> "Corpus":
+        """Keeps what was worked out from the texts, so that an edit costs no pass over them."""
+        edited = replace(self, labels=labels)
+        kept = ("documents", "digest_without_labels", "characters", "longest_text", "has_text")
+        vars(edited).update({name: getattr(self, name) for name in kept})
+        return edited
 
     @cached_property
     def characters(self) -> int:

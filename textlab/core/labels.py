@@ -62,6 +62,19 @@ class Labels:
     def came_from(self, *origins: Origin) -> Mask:
         return self.labelled & np.isin(Origin.UPLOADED if self.origins is None else self.origins, origins)
 
+    @property
+    def checked(self) -> "Labels":
+        """Without the predicted labels, which no model learns from or is tested on."""
+        return self._without_predicted or self
+
+    @cached_property
+    def _without_predicted(self) -> "Labels | None":
+        if self.origins is None or not (predicted := self.came_from(Origin.PREDICTED)).any():
+            return None
+        codes, origins = np.where(predicted, UNLABELLED, self.codes), np.where(predicted, Origin.UPLOADED, self.origins)
+        unaided = None if self.unaided is None or np.array_equal(codes, self.unaided) else self.unaided
+        return Labels(codes, self.classes, origins if origins.any() else None, unaided)
+
     def truth(self) -> "Labels":
         """What a model is tested against: the labels that people gave without help from a model or a cluster.
 

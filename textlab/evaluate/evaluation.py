@@ -21,6 +21,7 @@ from textlab.evaluate.splits import Fold, Split, usable_rows
 class Evaluation(Result):
     split: Split
     label_digest: str
+    label_column: str | None = None
     folds_digest: str
     """Equal for runs that learned from, and were tested on, the same rows with the same labels."""
     positions: Ints
@@ -67,6 +68,12 @@ class Evaluation(Result):
     @property
     def fold_count(self) -> int:
         return int(self.fold_numbers.max()) + 1
+
+    def outdated_for(self, corpus: Corpus) -> str:
+        """Why the run does not describe the corpus's present labels; empty if it does."""
+        if self.label_digest == corpus.labels.checked.digest:
+            return ""
+        return "made before an edit" if self.label_column == corpus.label_column else "made with other labels"
 
     def without_overlap(self) -> "Evaluation":
         """Only the test rows whose texts are new to the model."""
@@ -124,7 +131,8 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         seconds=perf_counter() - started,
         notices=tuple(notices),
         split=split,
-        label_digest=corpus.labels.digest,
+        label_digest=corpus.labels.checked.digest,
+        label_column=corpus.label_column,
         folds_digest=folds_digest(corpus, split, folds),
         positions=positions,
         fold_numbers=fold_numbers,
@@ -172,7 +180,7 @@ def class_probabilities(corpus: Corpus, model: Model, positions: Ints) -> Floats
 
 def folds_digest(corpus: Corpus, split: Split, folds: list[Fold]) -> str:
     parts = [rows for fold in folds for rows in (fold.train, fold.test, fold.dev, fold.unlabelled)]
-    return digest(corpus.text_digest, corpus.labels.digest, split.truth(corpus).digest, *parts)
+    return digest(corpus.text_digest, corpus.labels.checked.digest, split.truth(corpus).digest, *parts)
 
 
 def folds_of(corpus: Corpus, split: Split, expected_digest: str) -> list[Fold]:

@@ -70,7 +70,7 @@ class Split:
 
     def truth(self, corpus: Corpus) -> Labels:
         """The labels that test rows are scored against."""
-        labels = corpus.labels if self.trust_all else corpus.labels.truth()
+        labels = corpus.labels.checked if self.trust_all else corpus.labels.truth()
         return Labels(labels.codes, labels.classes)
 
     def make_folds(self, corpus: Corpus) -> list[Fold]:
@@ -79,12 +79,14 @@ class Split:
         testable = rows[truth.labelled[rows]]
         _check_testable(corpus, truth, rows, self.kind == "blind")
         # Dealt by the truth, the folds stay as they are when a suggestion is accepted.
-        by_truth = corpus if corpus.labels.unaided is None else replace(corpus, labels=truth)
+        by_truth = corpus if corpus.labels.unaided is None else corpus.with_labels(truth)
         folds = [_blind_fold(corpus, testable)] if self.kind == "blind" else self._dealt(by_truth, testable)
         if len(others := np.setdiff1d(np.flatnonzero(corpus.has_text), testable, assume_unique=True)):
             folds = [self._with_others(corpus, fold, others, rows) for fold in folds]
         if self.labels_per_class:
             folds = [self._with_few_labels(corpus, fold) for fold in folds]
+        if typed := sum(int(corpus.labels.came_from(Origin.TYPED)[fold.test].sum()) for fold in folds):
+            notice(f"Test rows typed on Review labels, where hard rows come first, so scores may run low: {typed:,}.")
         _notice_thin_classes(corpus.labels, truth, folds)
         return folds
 
@@ -188,7 +190,7 @@ def _check_testable(corpus: Corpus, truth: Labels, rows: Ints, blind: bool) -> N
     if not blind and (truth.take(rows).sizes() > 1).sum() < 2:
         raise InputError(
             "These labels came from clusters, selections or suggestions, and a test on them would flatter the model; "
-            "label a random sample blind on Review labels."
+            "label a random sample blind on Review labels, or choose to test on such labels all the same."
         )
     notice(
         f"Labels from suggestions, clusters or selections, which are learned from but never tested on: {aided.sum():,}."

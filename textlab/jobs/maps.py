@@ -10,6 +10,6 @@ MAPS_SHELF = "maps"
 
 def map_task(corpus: Corpus, recipe: Recipe, preparation: Steps, most_points: int) -> Task:
     # A sample follows the classes, but stays a fair one when a few labels are edited.
-    sample = (most_points, corpus.labels.classes) if len(corpus) > most_points else None
+    sample = (most_points, corpus.label_column) if len(corpus) > most_points else None
     key = digest(recipe.key_on(corpus), Recipe(preparation).digest, sample)
     return Task(f"{recipe.method.title} map", MAPS_SHELF, key, make_map, (corpus, recipe, preparation, most_points))

@@ -24,7 +24,7 @@ _KINDS = {
 def split_form(corpus: Corpus) -> Split:
     key = f"train.split.{corpus.text_digest[:8]}"  # What suits one corpus may not suit the next.
     split = _test_rows(corpus, key)
-    if split.kind != "blind" and (corpus.labels.truth().codes != corpus.labels.codes).any():
+    if split.kind != "blind" and (corpus.labels.truth().codes != corpus.labels.checked.codes).any():
         help_text = "A model agrees with labels that a model or a cluster gave, so a test on them flatters it."
         label = "Also test on suggested and cluster labels"
         split = replace(split, trust_all=controls.remembered(st.toggle, label, f"{key}.trust", False, help=help_text))
@@ -34,7 +34,7 @@ def split_form(corpus: Corpus) -> Split:
 
 
 def _test_rows(corpus: Corpus, key: str) -> Split:
-    own_column, groups, dates = memo(f"split-columns-{corpus.digest}", lambda: _suitable_columns(corpus))
+    own_column, groups, dates = memo(f"split-columns-{corpus.digest_without_labels}", lambda: _suitable_columns(corpus))
     needs = {"column": own_column, "group": groups, "time": dates, "blind": corpus.labels.came_from(Origin.BLIND).any()}
     kinds = [kind for kind in _KINDS if needs.get(kind, True)]
     help_text = (
@@ -42,6 +42,8 @@ def _test_rows(corpus: Corpus, key: str) -> Split:
         "or of “train” and “test” can be split by that too."
     )
     first = "column" if own_column else Split.default_for(corpus).kind
+    if needs["blind"] and not corpus.labels.came_from(Origin.UPLOADED).any():
+        first = "blind"  # No other row is a fair sample.
     kind = controls.choice("Test on", f"{key}.kind", kinds, first, format_func=_KINDS.get, help=help_text)
     if kind == "blind":
         return Split(kind)
