@@ -10,6 +10,7 @@ from typing import NoReturn
 from textlab import __version__
 from textlab.cli import clustering, embedding, evaluating, listing, mapping, modelling, reading, serving, tagging
 from textlab.core import InputError
+from textlab.workspace.files import is_disk_full, write_problem
 
 _COMMAND_GROUPS = (serving, listing, reading, embedding, mapping, clustering, evaluating, modelling, tagging)
 
@@ -33,6 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parser.parse_args(words)
         arguments.run(arguments)
+        sys.stdout.flush()
     except InputError as error:
         print(f"textlab: {' '.join(str(error).split())}", file=sys.stderr)
         return 2
@@ -43,4 +45,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # As after `| head`. Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        print(f"textlab: {write_problem(error, 'the output')}", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
     return 0

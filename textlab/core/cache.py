@@ -4,14 +4,15 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
-from textlab.core import costs
+from textlab.core import costs, scope
 from textlab.core.progress import collecting_notices, holding, notice
 
 T = TypeVar("T")
@@ -37,7 +38,15 @@ def size_of(value: object, depth: int = 0) -> int:
     return 256 + sum(size_of(part, depth + 1) for part in (parts.values() if isinstance(parts, Mapping) else parts))
 
 
-_entries: LRUCache[str, Entry] = LRUCache(CAPACITY_BYTES, getsizeof=size_of)
+@dataclass
+class _Kept:
+    entry: Entry
+    size: int
+    projects: set[str]
+    """Those that have used it."""
+
+
+_entries: LRUCache[tuple[str, str], _Kept] = LRUCache(CAPACITY_BYTES, getsizeof=lambda kept: kept.size)
 _lock = threading.Lock()
 _pinned: ContextVar[dict[str, Entry] | None] = ContextVar("pinned", default=None)
 _costly: ContextVar[dict[str, Entry] | None] = ContextVar("costly", default=None)
@@ -70,9 +79,10 @@ def memo(key: str, compute: Callable[..., T], *, given: Callable[[], Any] | None
 def remember(key: str, entry: Entry) -> None:
     if (scratch_entries := _scratch.get()) is not None:
         scratch_entries[key] = entry
-    elif size_of(entry) <= CAPACITY_BYTES:
+    elif (size := size_of(entry)) <= CAPACITY_BYTES:
+        now = scope.current()
         with _lock:
-            _entries[key] = entry
+            _entries[now.space, key] = _Kept(entry, size, {now.project})
 
 
 def holds(key: str) -> bool:
@@ -96,8 +106,12 @@ def pinned(keys: Iterable[str], new: Mapping[str, Entry]) -> Iterator[None]:
 
 
 def _find(key: str) -> Entry | None:
+    now = scope.current()
     with _lock:
-        return _entries.get(key) or (_pinned.get() or {}).get(key) or (_scratch.get() or {}).get(key)
+        if kept := _entries.get((now.space, key)):
+            kept.projects.add(now.project)
+            return kept.entry
+    return (_pinned.get() or {}).get(key) or (_scratch.get() or {}).get(key)
 
 
 @contextmanager
@@ -110,6 +124,16 @@ def scratch() -> Iterator[None]:
 def clear() -> None:
     with _lock:
         _entries.clear()
+
+
+def forget(project: str) -> None:
+    """Let go of all that no other project has used."""
+    with _lock:
+        for place in list(_entries):
+            projects = Cache.__getitem__(_entries, place).projects  # Without counting as a use.
+            projects -= {project, ""}
+            if not projects:
+                del _entries[place]
 
 
 @contextmanager

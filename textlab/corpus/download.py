@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from textlab.core.errors import InputError
 from textlab.core.home import home_folder
 from textlab.core.progress import report
+from textlab.core.scope import check_allowed
 
 _TIMEOUT_SECONDS = 20
 
@@ -38,6 +39,7 @@ def github_url(repository: str, commit: str, path: str) -> str:
 
 def download(remote: Remote, title: str) -> Path:
     """The local copy, fetched first if it is missing or damaged. `title` names it to the user."""
+    check_allowed(remote.name, title)
     import pooch
     import requests
 

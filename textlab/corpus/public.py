@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from textlab.core.progress import span
+from textlab.core.scope import check_allowed
 from textlab.corpus import public_formats
 from textlab.corpus.download import Remote, download, github_url
 from textlab.corpus.importing import Attempt, Upload, attempt_import
@@ -39,6 +40,7 @@ class PublicCorpus:
 
     def files(self) -> list[InputFile]:
         """The corpus as one table, downloaded first if need be."""
+        check_allowed(self.id, self.title)
         paths = []
         for place, remote in enumerate(self.remotes):
             with span(place / len(self.remotes), (place + 1) / len(self.remotes)):

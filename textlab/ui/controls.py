@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from textlab.ui import session
+from textlab.workspace.settings import is_like
 
 T = TypeVar("T")
 
@@ -16,6 +17,10 @@ def remembered(widget: Callable[..., Any], label: str, key: str, default: Any, *
     Name keys "page.thing". A stored number outside `min_value` and `max_value` is brought within them.
     """
     value = session.workspace().settings.get(key, default)
+    example = options.get("min_value") if default is None else default
+    emptied = value is None and widget is st.number_input
+    if example is not None and not emptied and not is_like(value, example):
+        value = default
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = min(max(value, options.get("min_value", value)), options.get("max_value", value))
     return _draw(widget, label, key, tuple(value) if isinstance(default, tuple) else value, options)

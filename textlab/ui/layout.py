@@ -11,8 +11,9 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab import catalog
 from textlab.core import Corpus, Recipe, Stage, Step
 from textlab.core.literal import for_html
-from textlab.corpus.samples import load_sample
+from textlab.corpus.samples import find_sample
 from textlab.ui import messages, navigation, session
+from textlab.ui.corpus import loading
 from textlab.workspace.tables import to_csv, to_parquet, to_xlsx
 
 Tool = Literal["points", "box", "lasso"]
@@ -34,7 +35,7 @@ def require_corpus() -> Corpus:
             st.write("Try this page on 600 model-written support messages, or bring your own texts.")
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(
-                    "Use the sample", type="primary", on_click=lambda: workspace.load_corpus(load_sample("support"))
+                    "Use the sample", type="primary", on_click=loading.load_sample, args=(find_sample("support"),)
                 )
                 navigation.link("corpus", "Upload a file")
         st.stop()
