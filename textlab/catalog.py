@@ -8,6 +8,7 @@ from textlab.core import MATRIX, Kind, Method, Recipe, Stage, Step, Steps, unkno
 from textlab.embeddings import methods as embeddings
 from textlab.preprocess import methods as preprocess
 from textlab.reduce import methods as reduce
+from textlab.tagging.method import CRF
 from textlab.terms import methods as terms
 
 METHODS: tuple[Method, ...] = (
@@ -18,6 +19,8 @@ METHODS: tuple[Method, ...] = (
     *cluster.METHODS,
     *classify.METHODS,
 )
+"""Those that can be a step of a recipe."""
+LISTED = (*METHODS, CRF)
 
 
 def of_stage(stage: Stage) -> list[Method]:

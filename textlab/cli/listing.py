@@ -16,9 +16,9 @@ def add_commands(commands: Commands) -> None:
 
 def _list(arguments: argparse.Namespace) -> None:
     if arguments.json:
-        print_json([_described(method) for method in catalog.METHODS])
+        print_json([_described(method) for method in catalog.LISTED])
     else:
-        rows = [(m.stage, m.id, m.title, ", ".join(param.name for param in m.params)) for m in catalog.METHODS]
+        rows = [(m.stage, m.id, m.title, ", ".join(param.name for param in m.params)) for m in catalog.LISTED]
         print_rows([("stage", "id", "title", "settings"), *rows])
 
 

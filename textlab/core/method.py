@@ -20,6 +20,7 @@ class Stage(StrEnum):
     REDUCE = "reduce"
     CLUSTER = "cluster"
     CLASSIFY = "classify"
+    TAG = "tag"
 
 
 class Kind(StrEnum):
@@ -33,6 +34,7 @@ class Kind(StrEnum):
     SOURCE = "documents"  # Source: for a method that fits recipes of its own
     CLASSES = "classes"  # predict_proba
     CLUSTERS = "clusters"  # fit_predict
+    TAGS = "tags"  # one a token; tagging has its own small types
 
 
 SPARSE = (Kind.COUNTS, Kind.WEIGHTS)

@@ -58,6 +58,11 @@ def known_word_across(word: str, place: int) -> int | None:
     )
 
 
+def morphemes(piece: str) -> list[Any]:
+    """Kiwi's own tokens, each with its form, start and end."""
+    return list(_analyse([piece])[0])
+
+
 def _analyse(pieces: list[str]) -> list[Any]:
     terms = _term_spans if any(OPEN in piece for piece in pieces) else None
     with _lock:
