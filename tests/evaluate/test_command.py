@@ -50,8 +50,33 @@ def test_the_report_has_intervals_the_baseline_and_the_overlap(evaluate):
         ("--folds 3 --test-share 0.3", "does not go with --folds"),
         ("--test-share nan", "from 0.01 to 0.9"),
         ("--beta 0", "above 0"),
+        ("--blind", "No row has been labelled blind"),
+        ("--blind --test-share 0.3", "does not go with --blind"),
+        ("--labels-per-class 0", "1 or more"),
+        ("--split-seed -1", "from 0 to"),
+        ("--report report.pdf", "must end in .html"),
+        ("--report missing/report.html", "a folder that exists"),
+        ("--report-texts", "add --report"),
     ],
 )
 def test_a_mistake_is_named(evaluate, options, cause):
     code, message = evaluate(*options.split())
     assert code == 2 and cause in message
+
+
+def test_few_labels_and_the_same_model_without_the_unlabelled_rows(evaluate):
+    options = ("--split-column", "part", "--labels-per-class", "1")
+    semi, plain = evaluate(*options, "--model", "em-naive-bayes", "--json"), evaluate(*options, "--json")
+    alone = evaluate(*options, "--model", "em-naive-bayes", "--set", "em-naive-bayes.unlabelled=off", "--json")
+    assert "1 label a class" in semi["split"] and plain["without_unlabelled"] is None
+    assert semi["without_unlabelled"]["accuracy"] == alone["accuracy"] < semi["accuracy"]
+    assert "without_unlabelled" in evaluate(*options, "--model", "em-naive-bayes")
+
+
+def test_the_report_quotes_texts_only_when_asked(evaluate, tmp_path):
+    path = tmp_path / "report.html"
+    options = ("--split-column", "part", "--labels-per-class", "1", "--report", str(path))
+    accuracy = evaluate(*options, "--json")["accuracy"]
+    assert f"<b>{accuracy:.1%}</b>" in path.read_text("utf-8") and b"<blockquote>" not in path.read_bytes()
+    evaluate(*options, "--report-texts")
+    assert b"<blockquote>" in path.read_bytes()

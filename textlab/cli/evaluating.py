@@ -2,7 +2,8 @@
 
 import argparse
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from textlab.classify.trials import choice_in_words
@@ -11,11 +12,13 @@ from textlab.cli.modelling import add_model_options, model_recipe
 from textlab.cli.reading import corpus_from
 from textlab.cli.recipes import suited_to
 from textlab.core import Corpus, InputError
+from textlab.core.recipe import SEED
 from textlab.corpus.dates import ORDERS, AmbiguousDates
 from textlab.evaluate.evaluation import Evaluation, evaluate
 from textlab.evaluate.metrics import average_scores, class_scores, scores
 from textlab.evaluate.splits import Split, split_column_of
 from textlab.evaluate.tallies import confusion_matrix
+from textlab.workspace.files import replacing
 
 
 def add_commands(commands: output.Commands) -> None:
@@ -25,10 +28,16 @@ def add_commands(commands: output.Commands) -> None:
     splits.add_argument("--folds", type=int, metavar="N", help="cross-validate")
     splits.add_argument("--split-column", metavar="COL", help="a column that marks rows as train, dev or test")
     splits.add_argument("--time-column", metavar="COL", help="a column of dates: test on the latest rows")
+    splits.add_argument("--blind", action="store_true", default=None, help="test on the sample that was labelled blind")
     parser.add_argument("--group-column", metavar="COL", help="cross-validate, keeping each group's rows together")
     parser.add_argument("--test-share", type=float, metavar="X", help="the share held out, or latest (default 0.2)")
     parser.add_argument("--date-order", choices=ORDERS, help="for dates such as 01/02/2025")
+    parser.add_argument("--labels-per-class", type=int, metavar="N", help="hide all other training rows' labels")
+    parser.add_argument("--trust-all", action="store_true", help="also test on suggested and cluster labels")
+    parser.add_argument("--split-seed", type=int, metavar="N", help="a seed for the split alone (default: --seed)")
     parser.add_argument("--beta", type=float, default=1.0, metavar="B", help="of the F scores by class (default 1)")
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a self-contained report")
+    parser.add_argument("--report-texts", action="store_true", help="quote the most confident mistakes in the report")
     output.add_json_option(parser)
     parser.set_defaults(run=_evaluate)
 
@@ -46,19 +55,27 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     notices = [*corpus.notices, *run.notices]
     if run.split.kind != "column" and (own := split_column_of(corpus)):
         notices.append(f"The file's own split, in the column “{own}”, was not used; --split-column would use it.")
-    report = _report(run, arguments.beta) | {"notices": notices, "recipe": recipe.to_json()}
+    summary = _summary(run, arguments.beta) | {"notices": notices, "recipe": recipe.to_json()}
     if arguments.json:
-        output.print_json(report)
+        output.print_json(summary)
     else:
-        _print(report)
+        _print(summary)
         output.print_notices([choice_in_words(run.trials)] if run.trials else [])
+    if arguments.report:
+        from textlab.export.report import report_page  # Plotly would slow every other command's start.
+
+        with replacing(arguments.report) as file:
+            file.write(report_page(corpus, run, texts=arguments.report_texts))
 
 
 def _check(arguments: argparse.Namespace) -> None:
     def given(*names: str) -> list[str]:
         return [f"--{name}" for name in names if getattr(arguments, name.replace("-", "_")) is not None]
 
-    clashes = {"group-column": ("split-column", "time-column", "test-share"), "test-share": ("folds", "split-column")}
+    clashes = {
+        "group-column": ("split-column", "time-column", "blind", "test-share"),
+        "test-share": ("folds", "split-column", "blind"),
+    }
     for name, others in clashes.items():
         if given(name) and given(*others):
             raise InputError(f"--{name} does not go with {given(*others)[0]}; leave one of them out.")
@@ -68,25 +85,45 @@ def _check(arguments: argparse.Namespace) -> None:
         raise InputError("--group-column is empty; give the name of a column.")
     if not 0 < arguments.beta <= 100:
         raise InputError(f"Beta must be above 0 and at most 100, not {arguments.beta:g}.")
+    if given("labels-per-class") and arguments.labels_per_class < 1:
+        raise InputError(f"--labels-per-class must be 1 or more, not {arguments.labels_per_class}.")
+    if arguments.report:
+        if arguments.report.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"A report is a web page, so “{arguments.report}” must end in .html.")
+        output.check_output(arguments.report, arguments.file, table=False)
+    elif arguments.report_texts:
+        raise InputError("--report-texts only applies to a report; add --report FILE.html or leave it out.")
 
 
 def _split(arguments: argparse.Namespace, corpus: Corpus, seed: int) -> Split:
+    return replace(
+        _test_rows(arguments, corpus),
+        seed=seed if arguments.split_seed is None else SEED.checked(arguments.split_seed),
+        labels_per_class=arguments.labels_per_class or 0,
+        trust_all=arguments.trust_all,
+    )
+
+
+def _test_rows(arguments: argparse.Namespace, corpus: Corpus) -> Split:
     share = Split.test_share if arguments.test_share is None else arguments.test_share
+    if arguments.blind:
+        return Split("blind")
     if arguments.split_column is not None:
         return Split("column", column=arguments.split_column)
     if arguments.time_column is not None:
         return Split("time", share, column=arguments.time_column, date_order=arguments.date_order or "")
     if arguments.folds is not None or arguments.group_column:
         folds = Split.folds if arguments.folds is None else arguments.folds
-        return Split("folds", folds=folds, column=arguments.group_column or "", seed=seed)
-    return Split.default_for(corpus, seed) if arguments.test_share is None else Split("holdout", share, seed=seed)
+        return Split("folds", folds=folds, column=arguments.group_column or "")
+    return Split.default_for(corpus) if arguments.test_share is None else Split("holdout", share)
 
 
-def _report(run: Evaluation, beta: float) -> dict[str, Any]:
+def _summary(run: Evaluation, beta: float) -> dict[str, Any]:
     from textlab.evaluate.uncertainty import intervals  # SciPy would slow every other command's start.
 
     averages = average_scores(run, beta)
     new = run.without_overlap() if run.overlap.any() and not run.overlap.all() else None
+    alone = run.without_unlabelled()
     return {
         "model": run.recipe.method.id,
         "split": run.split.describe(),
@@ -96,6 +133,7 @@ def _report(run: Evaluation, beta: float) -> dict[str, Any]:
         "baseline": {"label": run.truth.classes[run.majority], **scores(run.baseline())},
         "overlap_rows": int(run.overlap.sum()),
         "without_overlap": new and {"test_rows": len(new.positions), **scores(new), "intervals": intervals(new)},
+        "without_unlabelled": alone and {**scores(alone), "intervals": intervals(alone)},
         "beta": beta,
         "classes": class_scores(run, beta).drop("code").to_dicts(),
         "averages": averages.to_dicts(),
@@ -107,25 +145,26 @@ def _report(run: Evaluation, beta: float) -> dict[str, Any]:
         "seconds": run.seconds,
         "train_seconds": run.train_seconds,
         "predict_seconds": run.predict_seconds,
+        "versions": run.versions,
     }
 
 
-def _print(report: dict[str, Any]) -> None:
-    output.print_rows((name, report[name]) for name in ("model", "split", "test_rows", "seconds"))
-    beside = {name: report[name] for name in ("baseline", "without_overlap") if report[name]}
+def _print(summary: dict[str, Any]) -> None:
+    output.print_rows((name, summary[name]) for name in ("model", "split", "test_rows", "seconds"))
+    beside = {name: summary[name] for name in ("baseline", "without_overlap", "without_unlabelled") if summary[name]}
     rows: list[list[object]] = [["score", "value", "95% interval", *beside]]
-    for name, (low, high) in report["intervals"].items():
+    for name, (low, high) in summary["intervals"].items():
         interval = "-" if math.isnan(low) else f"{low:.4f} to {high:.4f}"
-        rows.append([name, _cell(report[name]), interval, *(_cell(found[name]) for found in beside.values())])
+        rows.append([name, _cell(summary[name]), interval, *(_cell(found[name]) for found in beside.values())])
     print()
     output.print_rows(rows)
-    rows = [["class", "rows", "precision", "recall", "specificity", f"f{report['beta']:g}", "auc"]]
-    rows += [list(map(_cell, row.values())) for row in report["classes"]]
-    for name, *values in (row.values() for row in report["averages"]):
-        rows.append([f"({name} average)", report["test_rows"], *map(_cell, values)])
+    rows = [["class", "rows", "precision", "recall", "specificity", f"f{summary['beta']:g}", "auc"]]
+    rows += [list(map(_cell, row.values())) for row in summary["classes"]]
+    for name, *values in (row.values() for row in summary["averages"]):
+        rows.append([f"({name} average)", summary["test_rows"], *map(_cell, values)])
     print()
     output.print_rows(rows)
-    output.print_notices(report["notices"])
+    output.print_notices(summary["notices"])
 
 
 def _cell(value: object) -> object:

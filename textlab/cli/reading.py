@@ -13,9 +13,9 @@ from textlab.cli.output import Commands, add_json_option, print_json, print_noti
 from textlab.cli.recipes import add_recipe_options, adjusted, read_recipe
 from textlab.core import Corpus, InputError, Kind, Recipe, fit_transform
 from textlab.core.progress import collecting_notices
-from textlab.corpus.assembling import assemble
 from textlab.corpus.inputs import LAYOUTS, SEPARATORS
-from textlab.corpus.reading import GUESS, ReadOptions, corpus_name, files_at, read_path, read_table
+from textlab.corpus.reading import GUESS, ReadOptions, files_at, read_table
+from textlab.export.run_data import corpus_in
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 
 _SEPARATOR_NAMES = {title.lower(): separator for separator, title in SEPARATORS.items()} | {"\\t": "\t"}
@@ -63,14 +63,15 @@ def options_from(arguments: argparse.Namespace) -> ReadOptions:
 
 
 def corpus_from(arguments: argparse.Namespace) -> Corpus:
-    return read_path(arguments.file, options_from(arguments))
+    files, options = files_at(arguments.file), options_from(arguments)
+    return corpus_in(files, read_table(files, options), options)
 
 
 def _inspect(arguments: argparse.Namespace) -> None:
     files, options = files_at(arguments.file), options_from(arguments)
     with progress_on_stderr():
         table = read_table(files, options)
-        corpus = assemble(corpus_name(files), table, options)
+        corpus = corpus_in(files, table, options)
         health = _health(corpus) if arguments.health else []
     labels = dict(zip(corpus.labels.classes, corpus.labels.sizes().tolist(), strict=True))
     unlabelled, empty = int((~corpus.labels.labelled).sum()), int((~corpus.has_text).sum())

@@ -71,11 +71,9 @@ def _heading(title: str, meaning: str, left: bool = False) -> str:
 
 
 def _outdated_tags(corpus: Corpus, entry: Standing) -> str:
-    outdated = {
-        "made before a label edit": entry.run.label_digest != corpus.labels.digest,
-        "other preprocessing": has_other_preparation(entry.run.recipe, session.preparation()),
-    }
-    tags = [f'<span class="tl-tag tl-outdated">{name}</span>' for name, applies in outdated.items() if applies]
+    prepared_otherwise = has_other_preparation(entry.run.recipe, session.preparation())
+    reasons = (entry.run.outdated_for(corpus), "other preprocessing" * prepared_otherwise)
+    tags = [f'<span class="tl-tag tl-outdated">{reason}</span>' for reason in reasons if reason]
     return "" if entry.key == BASELINE else " ".join(tags)
 
 

@@ -21,6 +21,7 @@ from textlab.ui.evaluate.overview_view import overview_view
 from textlab.ui.evaluate.scores_view import scores_view
 from textlab.ui.evaluate.subject import RUN_KEY, Subject, comparable_runs, without_overlap_if_asked
 from textlab.ui.evaluate.threshold_view import threshold_view
+from textlab.ui.export.view import take_away_view
 
 VIEWS = {
     "Scores": scores_view,
@@ -31,6 +32,7 @@ VIEWS = {
     "Mistakes and why": mistakes_view,
     "What it learned": overview_view,
     "More labels?": learning_view,
+    "Take away": take_away_view,
 }
 
 
@@ -65,8 +67,8 @@ def _compared(corpus: Corpus, all_runs: dict[str, Evaluation]) -> Subject:
         score = controls.choice(
             "Rank by", "evaluate.score", RANKED_BY, None, st.segmented_control, format_func=TITLES.get
         )
-    if next(iter(stored.values())).label_digest != corpus.labels.digest:
-        messages.warning("These runs were made before a label edit. Train again for current scores.")
+    if outdated := next(iter(stored.values())).outdated_for(corpus):
+        messages.warning(f"These runs were {outdated}. Train again for current scores.")
     runs = without_overlap_if_asked(stored)
     names, table = run_names(runs), standings(runs, score)
     ranked = {entry.key: entry.run for entry in table if entry.key != BASELINE}

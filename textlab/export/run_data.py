@@ -1,0 +1,134 @@
+"""The rows that a run used, as a Parquet file from which TextLab gets the very same corpus.
+
+It is an ordinary table. What a table cannot say, such as the order of the classes, lies in the file's metadata.
+The label column holds only what people gave unaided, so a reader that knows none of this still tests honestly.
+"""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from textlab.core import UNLABELLED, Corpus, InputError, Ints, Labels, Origin
+from textlab.corpus import column_names
+from textlab.corpus.assembling import assemble
+from textlab.corpus.reading import GUESS, InputFile, ReadOptions, corpus_name
+from textlab.corpus.table import Table
+from textlab.evaluate.splits import Split
+
+FORMAT_VERSION = 1
+_METADATA_KEY = "textlab"
+_ORIGINS = [origin.name.lower() for origin in sorted(Origin)]
+_LIVE_IN_DOUBLE_QUOTES = '"“”„$`\\!%'
+"""To bash, zsh, PowerShell or cmd."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the data file calls its columns; None for one that it lacks."""
+
+    texts: Sequence[str]
+    label: str
+    split: str | None
+    row: str
+    in_use: str | None
+    origin: str | None
+
+
+def columns_for(corpus: Corpus, split: Split) -> Columns:
+    split_column = corpus.column(split.column).name if split.column else None
+    own = list(dict.fromkeys([*corpus.text_columns, *([split_column] if split_column else [])]))
+    wanted = [*own, corpus.label_column or "label", "row", "in_use", "origin"]
+    *names, label, row, in_use, origin = column_names.distinct([_plain(name) for name in wanted])
+    return Columns(
+        texts=names[: len(corpus.text_columns)],
+        label=label,
+        split=names[own.index(split_column)] if split_column else None,
+        row=row,
+        in_use=None if corpus.labels.checked.unaided is None else in_use,
+        origin=None if corpus.labels.checked.origins is None else origin,
+    )
+
+
+def data_file(corpus: Corpus, split: Split) -> bytes:
+    """Columns that the run did not read stay behind, and so do predicted labels."""
+    names, labels = columns_for(corpus, split), corpus.labels.checked
+    columns = {names.row: pl.Series(corpus.rows)}
+    columns |= {name: corpus.table[own] for name, own in zip(names.texts, corpus.text_columns, strict=True)}
+    if names.split:
+        columns[names.split] = corpus.column(split.column)
+    if names.in_use:
+        columns[names.in_use] = labels.names()
+    if names.origin and labels.origins is not None:
+        columns[names.origin] = pl.Series(_ORIGINS).gather(labels.origins)
+    columns[names.label] = labels.truth().names()
+    about = {
+        "version": FORMAT_VERSION,
+        "columns": asdict(names),
+        "classes": labels.classes,
+        "name": corpus.name,
+        "credit": corpus.credit,
+        "language": corpus.language,
+        "notices": subset_notices(corpus),
+    }
+    buffer = io.BytesIO()
+    pl.DataFrame(columns).write_parquet(buffer, statistics=False, metadata={_METADATA_KEY: json.dumps(about)})
+    return buffer.getvalue()
+
+
+def corpus_in(files: Sequence[InputFile], table: Table, options: ReadOptions) -> Corpus:
+    """The corpus in any table; from a run's data file, exactly the run's."""
+    name, content = corpus_name(files), files[0].content
+    if len(files) > 1 or table.found.format != "Parquet" or not content.startswith(b"PAR1"):
+        return assemble(name, table, options)
+    try:
+        about = pl.read_parquet_metadata(io.BytesIO(content)).get(_METADATA_KEY)
+        return assemble(name, table, options) if about is None else _restored(name, json.loads(about), table, options)
+    except (KeyError, TypeError, ValueError, AttributeError, pl.exceptions.PolarsError) as error:
+        raise InputError(
+            f"“{name}” no longer matches what TextLab noted in it; download it again, or save its rows as CSV."
+        ) from error
+
+
+def subset_notices(corpus: Corpus) -> list[str]:
+    """The other notices from reading a file may quote its rows, and know nothing of later label edits."""
+    return [notice for notice in corpus.notices if notice.startswith("A subset of ")]
+
+
+def _restored(name: str, about: dict[str, Any], table: Table, options: ReadOptions) -> Corpus:
+    if about["version"] > FORMAT_VERSION:
+        raise InputError(f"“{name}” was saved by a newer TextLab; upgrade to open it.")
+    names, frame, asked = Columns(**about["columns"]), table.frame, options.label_column
+    own_labels = asked is GUESS or (asked is not None and column_names.key(asked) == column_names.key(names.label))
+    options = replace(
+        options,
+        text_columns=options.text_columns or tuple(names.texts),
+        label_column=None if own_labels else asked,
+        language=options.language or about["language"],
+    )
+    corpus = assemble(str(about["name"]), table, options, str(about["credit"]))
+    corpus = replace(corpus, rows=frame[names.row].cast(pl.Int64).to_numpy(), notices=tuple(map(str, about["notices"])))
+    if not own_labels:
+        return corpus
+    classes = tuple(about["classes"])
+    truth = _codes(frame[names.label], classes)
+    origins = _codes(frame[names.origin], _ORIGINS) if names.origin else None
+    in_use = _codes(frame[names.in_use], classes) if names.in_use else None
+    labels = Labels(truth, classes, origins) if in_use is None else Labels(in_use, classes, origins, truth)
+    return replace(corpus, labels=labels, label_column=names.label)
+
+
+def _codes(column: pl.Series, names: Sequence[str]) -> Ints:
+    places = {"": UNLABELLED} | {name: place for place, name in enumerate(names)}
+    return np.asarray(column.replace_strict(places, return_dtype=pl.Int32).to_numpy())
+
+
+def _plain(name: str) -> str:
+    """A name that, in double quotes, is mere text to every shell and no option to a command."""
+    spaced = " ".join(name.split())
+    plain = "".join("_" if each in _LIVE_IN_DOUBLE_QUOTES or not each.isprintable() else each for each in spaced)
+    return f"_{plain[1:]}" if plain.startswith("-") else plain

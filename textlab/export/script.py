@@ -1,0 +1,99 @@
+"""A run as a Python script. Users' text enters it only as string literals."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from textlab.core import Join, Step
+from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.splits import Split
+from textlab.export.attachments import DATA_FILE, Attachment
+from textlab.export.folds import is_random
+from textlab.export.run_data import Columns
+
+_WIDTH = 100
+_INDENT = "    "
+
+
+def python_script(run: Evaluation, columns: Columns, attachments: Sequence[Attachment]) -> str:
+    variables = {each.name: each.kind.variable for each in attachments}
+    texts = columns.texts[0] if len(columns.texts) == 1 else columns.texts
+    reading = [f'HERE / "{DATA_FILE}"', f"text={_literal(texts)}", f"label={_literal(columns.label)}"]
+    steps = [_step(step, variables) for step in run.recipe.steps]
+    lines = [
+        f'"""Repeats a TextLab run of {run.recipe.method.title}, whose accuracy was {run.accuracy:.4f}."""',
+        "",
+        "from pathlib import Path",
+        "",
+        "import textlab",
+        "",
+        "HERE = Path(__file__).parent",
+        "",
+        "# For your own file, give its path and its columns.",
+        _call("corpus = textlab.read_corpus", reading),
+        *(f'{each.kind.variable} = textlab.{each.kind.loader}(HERE / "{each.kind.file}")' for each in attachments),
+        _listed("recipe = textlab.make_recipe(", [*steps, f"seed={run.recipe.seed}"], ")", spread=True),
+        _call("split = textlab.Split", _split(run.split, columns)),
+        "",
+        "run = textlab.evaluate_model(corpus, recipe, split)",
+        "print(run)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _step(step: Step | Join, variables: Mapping[str, str]) -> str:
+    if isinstance(step, Join):
+        branches = [_listed("[", [_step(each, variables) for each in branch], "]") for branch in step.branches]
+        return _listed("textlab.join(", branches, ")", spread=True)
+    changed = {
+        param.name: step.settings[param.name]
+        for param in step.method.params
+        if step.settings[param.name] != param.default
+    }
+    settings = [f"{name}={variables.get(value) or _literal(value)}" for name, value in changed.items()]
+    return _call("textlab.step", [_literal(step.method.name), *settings])
+
+
+def _split(split: Split, columns: Columns) -> list[str]:
+    settings = {
+        "column": columns.split,
+        "test_share": split.test_share if split.kind in ("holdout", "time") else None,
+        "folds": split.folds if split.kind == "folds" else None,
+        "date_order": split.date_order or None,
+        "labels_per_class": split.labels_per_class or None,
+        "trust_all": split.trust_all or None,
+        "seed": split.seed if is_random(split) else None,
+    }
+    return [
+        _literal(split.kind),
+        *(f"{name}={_literal(value)}" for name, value in settings.items() if value is not None),
+    ]
+
+
+def _call(function: str, arguments: Sequence[str]) -> str:
+    return _listed(f"{function}(", arguments, ")")
+
+
+def _listed(opening: str, items: Sequence[str], closing: str, spread: bool = False) -> str:
+    """On one line if it fits, and otherwise one item a line."""
+    line = f"{opening}{', '.join(items)}{closing}"
+    if not spread and len(line) <= _WIDTH and "\n" not in line:
+        return line
+    return "\n".join([opening, *(textwrap.indent(f"{item},", _INDENT) for item in items), closing])
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return _list([_literal(item) for item in value])
+    written = repr(value)  # It escapes every line break and invisible character.
+    return f'"{written[1:-1]}"' if isinstance(value, str) and not {'"', "'"} & set(value) else written
+
+
+def _list(items: Sequence[str]) -> str:
+    """Several items a line, as a list of stop words may have hundreds."""
+    lines: list[list[str]] = [[]]
+    for item in items:
+        if lines[-1] and len(", ".join([*lines[-1], item])) > _WIDTH - 20:
+            lines.append([])
+        lines[-1].append(item)
+    return _listed("[", [", ".join(line) for line in lines], "]", spread=len(lines) > 1)

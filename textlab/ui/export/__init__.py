@@ -1,0 +1,1 @@
+"""Taking a run away from the Evaluate page."""
