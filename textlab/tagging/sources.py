@@ -1,0 +1,104 @@
+"""Where tagged sentences come from: a person's files, the samples, or WNUT-17."""
+
+from dataclasses import dataclass, field
+
+from textlab.core import InputError
+from textlab.core.app_files import APP_FOLDER
+from textlab.core.digest import digest
+from textlab.core.progress import report, span
+from textlab.corpus.download import download
+from textlab.corpus.inputs import InputFile
+from textlab.corpus.public import PUBLIC_CORPORA, PublicCorpus
+from textlab.tagging.reading import ConllOptions, read_conll
+from textlab.tagging.sentences import Sentences
+
+WNUT = next(public for public in PUBLIC_CORPORA if public.id == "wnut17")
+
+
+@dataclass(frozen=True)
+class TaggedFiles:
+    name: str
+    train: bytes
+    test_name: str = ""
+    test: bytes | None = None
+    options: ConllOptions = field(default_factory=ConllOptions)
+    credit: str = ""
+    example: str = ""
+    """A sentence to try, which is in neither file."""
+
+
+@dataclass(frozen=True, eq=False)
+class TaggedData:
+    name: str
+    train: Sentences
+    test: Sentences | None = None
+    read_as: str = ""
+
+    @property
+    def digest(self) -> str:
+        return digest(self.name, self.train.digest, None if self.test is None else self.test.digest)
+
+
+@dataclass(frozen=True)
+class TaggedSample:
+    id: str
+    title: str
+    description: str
+    example: str
+
+    def files(self) -> TaggedFiles:
+        content = (APP_FOLDER / "sample_data" / f"{self.id}_entities.conll").read_bytes()
+        credit = "Model-written and model-labelled for TextLab; its people and events are invented."
+        return TaggedFiles(self.title, content, credit=credit, example=self.example)
+
+
+SAMPLES = (
+    TaggedSample(
+        "english",
+        "English news",
+        "People, organisations, places and dates, by word.",
+        "On Friday, Laura Benson said that Redwood Bank won't open its office in Lisbon until March 2027.",
+    ),
+    TaggedSample(
+        "korean",
+        "Korean news",
+        "The same four types, by morpheme.",
+        "김서연 대표는 지난 3일 부산에서 한빛전자의 새 공장을 공개했다.",
+    ),
+    TaggedSample(
+        "chinese",
+        "Chinese news",
+        "The same four types, by character.",
+        "5月8日，李文华教授在杭州参观了星河大学。",
+    ),
+)
+
+
+def read_data(files: TaggedFiles) -> TaggedData:
+    report(0, f"Reading {files.name}")
+    train, read_as = read_conll(InputFile(files.name, files.train), files.options)
+    if files.test is None:
+        return TaggedData(files.name, train, None, read_as)
+    report(0.8, f"Reading {files.test_name}")
+    test, _ = read_conll(InputFile(files.test_name, files.test), files.options)
+    check_same_kind(train.has_spans, test, files.test_name)
+    return TaggedData(files.name, train, test, read_as)
+
+
+def check_same_kind(has_spans: bool, test: Sentences, name: str) -> None:
+    if test.has_spans != has_spans:
+        kinds = ("plain tags", "spans")
+        raise InputError(
+            f"“{name}” has {kinds[test.has_spans]} but the training file has {kinds[has_spans]}; "
+            "choose a test file that is tagged in the same way."
+        )
+
+
+def fetch_wnut(public: PublicCorpus = WNUT) -> TaggedFiles:
+    contents = []
+    for place, remote in enumerate(public.remotes):
+        with span(place / 2, (place + 1) / 2):
+            contents.append(download(remote, public.title).read_bytes())
+    example = "Just landed in London with Taylor Swift, watching Arsenal tonight!"
+    test_name = public.remotes[1].path.name
+    return TaggedFiles(public.title, contents[0], test_name, contents[1], credit=public.credit, example=example)

@@ -1,0 +1,149 @@
+"""Getting tagged sentences or a saved model onto the page. Whatever fails leaves what was loaded."""
+
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from textlab.core import InputError
+from textlab.core.digest import digest
+from textlab.corpus.decoding import ENCODINGS
+from textlab.jobs import tagging as work
+from textlab.tagging import limits
+from textlab.tagging.sources import SAMPLES, WNUT, TaggedFiles
+from textlab.ui import jobs, messages, session
+from textlab.workspace.tagger_file import read_tagger_file
+
+SHOWN_KEY = "tagging.shown"
+TRAINED, OPENED = "Trained here", "From a file"
+
+_ROUND = "tagging-sources-round"
+"""Part of the uploaders' keys. Counting it up empties them, and frees their copy of the file."""
+_PROBLEM = "tagging-upload-problem"
+_INLINE_BYTES = 2**19
+_MOST_COLUMNS = 30
+
+
+def sources(side_by_side: bool) -> None:
+    own, ready = st.columns([1.1, 1], gap="medium") if side_by_side else (st.container(), st.container())
+    with own.card("Bring your own", icon=":material/upload_file:") if side_by_side else own:
+        _uploader("Tagged sentences (CoNLL)", "train", lambda name, content: _load(TaggedFiles(name, content)))
+        messages.caption(
+            "One token and its tag a line, and an empty line after each sentence. Tags may mark spans (B-PER, I-PER, "
+            f"O) or be plain, like parts of speech. CoNLL-U works too. Up to {limits.TOKENS:,} tokens."
+        )
+        _uploader("Or a saved model (.textlab)", "model", _open_model)
+    with ready.card("Or start with a sample", icon=":material/rocket_launch:") if side_by_side else ready:
+        for place, sample in enumerate(SAMPLES):
+            if _offer(sample.title, sample.description, "Open", sample.id, primary=side_by_side and not place):
+                _load(sample.files())
+                st.rerun()
+        messages.caption("The samples are model-written and model-labelled, about 150 sentences each.")
+        label = "Open" if WNUT.is_downloaded else f"Download {WNUT.size}"
+        if _offer(WNUT.title, "4,681 English social media posts with rare names. Hard.", label, WNUT.id):
+            _begin()
+            jobs.start(work.wnut_task())
+            st.rerun()
+        messages.caption(WNUT.credit)
+
+
+def status() -> None:
+    """Reading that is under way, or why it failed."""
+    workspace = session.workspace()
+    for job in session.board().jobs_of(workspace, work.READING_SHELF):
+        (jobs.progress_panel if job.active else jobs.ending)(job)
+    if problem := st.session_state.pop(_PROBLEM, None):
+        messages.problem(problem)
+    if failure := workspace.saved(work.SHELF).get(work.FAILURE):
+        files, problem = failure
+        messages.problem(problem)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            reading_options(files, "failed")
+            st.button("Dismiss", on_click=_forget_failure)
+
+
+def reading_options(files: TaggedFiles, key: str) -> None:
+    def change(name: str, widget: str) -> None:
+        _load(replace(files, options=replace(files.options, **{name: st.session_state[widget] or None})))
+
+    numbers = {number: f"Column {number}" for number in range(1, _MOST_COLUMNS + 1)}
+    menus: dict[str, tuple[str, dict[Any, str]]] = {
+        "word_column": ("Tokens in", numbers),
+        "tag_column": ("Tags in", numbers),
+        "encoding": ("Encoding", ENCODINGS),
+    }
+    for name, (label, choices) in menus.items():
+        titles, value = {"": "Automatic"} | choices, getattr(files.options, name) or ""
+        widget = f"tagging-{key}-{name}-{value}-{_round()}"
+        index = list(titles).index(value)
+        st.selectbox(label, list(titles), index, titles.__getitem__, key=widget, on_change=change, args=(name, widget))
+
+
+def test_file(files: TaggedFiles) -> None:
+    if files.test is None:
+        _uploader(
+            "Test file (optional)", "test", lambda name, content: _load(replace(files, test_name=name, test=content))
+        )
+    else:
+        st.button("Remove the test file", on_click=_load, args=(replace(files, test_name="", test=None),))
+
+
+def menu_key() -> str:
+    """For a menu of sources, which closes once one is chosen."""
+    return f"tagging-sources-{_round()}"
+
+
+def _offer(title: str, description: str, label: str, key: str, primary: bool = False) -> bool:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{title}**  \n:small[{description}]", width="stretch")
+        return st.button(label, key=f"tagging-open-{key}", type="primary" if primary else "secondary")
+
+
+def _uploader(label: str, name: str, take: Callable[[str, bytes], None]) -> None:
+    key = f"tagging-upload-{name}-{_round()}"
+
+    def uploaded() -> None:
+        if (file := st.session_state.get(key)) is not None:
+            try:
+                take(file.name, file.getvalue())
+            except InputError as error:
+                st.session_state[_PROBLEM] = str(error)
+
+    limit = None if name == "model" else limits.FILE_BYTES >> 20
+    st.file_uploader(label, key=key, on_change=uploaded, max_upload_size=limit)
+
+
+def _round() -> int:
+    return int(st.session_state.get(_ROUND, 0))
+
+
+def _forget_failure() -> None:
+    workspace, board = session.workspace(), session.board()
+    workspace.saved(work.SHELF).remove(work.FAILURE)
+    for job in board.jobs_of(workspace, work.READING_SHELF):
+        board.dismiss(job)
+
+
+def _begin(shown: str = TRAINED) -> None:
+    _forget_failure()
+    st.session_state[_ROUND] = _round() + 1
+    session.workspace().settings.set(SHOWN_KEY, shown)
+
+
+def _load(files: TaggedFiles) -> None:
+    _begin()
+    contents = (files.train, files.test or b"")
+    packed = any(content.startswith((b"\x1f\x8b", b"PK")) for content in contents)
+    if packed or sum(map(len, contents)) > _INLINE_BYTES:
+        jobs.start(work.reading_task(files))
+    else:
+        work.keep_reading(session.workspace(), work.attempt_reading(files))
+
+
+def _open_model(name: str, content: bytes) -> None:
+    st.session_state[_ROUND] = _round() + 1
+    tagger = read_tagger_file(io.BytesIO(content), name)
+    session.workspace().saved(work.SHELF).put(work.OPENED, (name, digest(content), tagger))
+    _begin(OPENED)

@@ -1,0 +1,129 @@
+"""The Tagging page's arrangement: the data and settings, the scores, and one view of the model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from textlab.core import Step
+from textlab.core.literal import counted
+from textlab.core.recipe import SEED
+from textlab.jobs import tagging as work
+from textlab.tagging.evaluation import estimated_seconds
+from textlab.tagging.method import CRF
+from textlab.tagging.sources import TaggedData, TaggedFiles
+from textlab.tagging.tagger import Tagger
+from textlab.ui import controls, forms, jobs, layout, messages, session
+from textlab.ui.tagging import loading, score_views, text_views, weight_views
+from textlab.ui.tagging.subject import Subject
+from textlab.workspace.tagger_file import tagger_bytes
+
+_UNASKED_SECONDS = 10
+
+
+def tagging_page() -> None:
+    st.html(Path(__file__).with_name("style.css"))
+    with st.container():
+        loading.status()
+    shelf = session.workspace().saved(work.SHELF)
+    loaded, opened = shelf.get(work.DATA), shelf.get(work.OPENED)
+    if not (loaded or opened):
+        loading.sources(side_by_side=True)
+        return
+    side, main = layout.settings_and_result()
+    if loaded and opened:
+        with side:
+            shown = controls.choice("Model", loading.SHOWN_KEY, [loading.TRAINED, loading.OPENED])
+        loaded = loaded if shown == loading.TRAINED else None
+    if loaded:
+        with side:
+            step, seed = _data_and_settings(*loaded)
+        with main:
+            subject = _trained(*loaded, step, seed)
+    else:
+        name, key, tagger = opened
+        subject = Subject(key, tagger)
+        with side:
+            _opened_card(name, tagger)
+    with side:
+        if subject:
+            _save_button(subject.tagger)
+        with st.popover("Load other data", icon=":material/upload_file:", width="stretch", key=loading.menu_key()):
+            loading.sources(side_by_side=False)
+    if subject:
+        with main:
+            _result(subject)
+
+
+def _data_and_settings(files: TaggedFiles, data: TaggedData) -> tuple[Step, int]:
+    messages.heading(data.name)
+    sizes = f"{counted(len(data.train), 'sentence')}, {counted(len(data.train.tokens), 'token')}."
+    tested = "" if data.test is None else f" Tested on {files.test_name}, {counted(len(data.test), 'sentence')}."
+    messages.caption(f"{sizes}{tested} {files.credit}")
+    main, advanced = st.container(), st.expander("Advanced")
+    with main:
+        step = forms.step_form(CRF.step(), "tagging", advanced, hide=() if data.train.extra_columns else ("columns",))
+    with advanced:
+        seed = forms.param_input(SEED, SEED.name, SEED.default) if data.test is None else 0
+    with st.expander("Columns and test file"):
+        extra = f", {counted(data.train.extra_columns, 'extra column')}" if data.train.extra_columns else ""
+        messages.caption(f"Read as {data.read_as}{extra}.")
+        loading.reading_options(files, "loaded")
+        loading.test_file(files)
+    return step, seed
+
+
+def _trained(files: TaggedFiles, data: TaggedData, step: Step, seed: int) -> Subject | None:
+    task, seconds = work.training_task(data, step, seed), estimated_seconds(data, step)
+    key, button = task.key, "Train" if seconds > _UNASKED_SECONDS else None
+    with st.container():
+        if (run := jobs.obtain(task, button=button)) is None:
+            for job in jobs.active(work.RUNS_SHELF):
+                if job.key != key:  # Started before a setting changed: it must still show its Cancel.
+                    jobs.progress_panel(job)
+            if not button:
+                return None
+            messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+            if (earlier := work.latest_run(session.workspace(), data)) is None:
+                return None
+            key, run = earlier
+            layout.other_settings_warning()
+    return Subject(key, run.tagger, data.train, run.held_out, files.example)
+
+
+def _opened_card(name: str, tagger: Tagger) -> None:
+    messages.heading(name)
+    score = "F1" if tagger.has_spans else "accuracy"
+    held_out = "" if tagger.held_out_f1 is None else f" Held-out {score} {tagger.held_out_f1:.1%}."
+    messages.caption(
+        f"Trained on {counted(len(tagger.learned), 'different sentence')} of {tagger.data_name}.{held_out}"
+    )
+    st.button(
+        "Close this file", width="stretch", on_click=session.workspace().saved(work.SHELF).remove, args=(work.OPENED,)
+    )
+
+
+def _save_button(tagger: Tagger) -> None:
+    st.download_button(
+        "Save the model",
+        lambda: tagger_bytes(tagger),
+        "crf.textlab",
+        icon=":material/download:",
+        on_click="ignore",
+        width="stretch",
+    )
+
+
+def _result(subject: Subject) -> None:
+    views: dict[str, Callable[[Subject], None]] = {"Try it": text_views.typed_view}
+    if subject.held_out:
+        score_views.headline(subject.held_out)
+        views |= {"Scores": score_views.types_view, "Mistakes": score_views.mistakes_view}
+    views |= {"Transitions": weight_views.transitions_view, "Features": weight_views.features_view}
+    views["Tag the corpus"] = text_views.corpus_view
+    view = views[controls.view("tagging.view", list(views))]
+    if subject.tagger.with_columns and view not in (text_views.typed_view, text_views.corpus_view):
+        label = "Show the weights that also read the extra columns"
+        subject = replace(subject, with_columns=controls.remembered(st.toggle, label, "tagging.with-columns", False))
+    view(subject)

@@ -1,0 +1,23 @@
+"""A trained tagger as one file."""
+
+import io
+from pathlib import Path
+from typing import BinaryIO
+
+from textlab.core import InputError
+from textlab.tagging.tagger import Tagger
+from textlab.workspace.archive import read_archive, write_archive
+
+
+def tagger_bytes(tagger: Tagger) -> bytes:
+    buffer = io.BytesIO()
+    write_archive(buffer, tagger, compress=True)
+    return buffer.getvalue()
+
+
+def read_tagger_file(file: BinaryIO | Path, name: str) -> Tagger:
+    """A tagger checks its own arrays as it is built, and a fault among them reads as a damaged file."""
+    tagger = read_archive(file, name)
+    if not isinstance(tagger, Tagger):
+        raise InputError(f"“{name}” is a TextLab file but not a tagger; choose a file saved from the Tagging page.")
+    return tagger
