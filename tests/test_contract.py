@@ -31,6 +31,8 @@ def recipe_of(method):
     if method.stage is Stage.PREPROCESS:
         steps = (method.step(),) if Kind.TEXT in method.takes else (TOKENISE.step(), method.step())
         return Recipe(steps, seed=3)
+    if method.name == "classify/transformer":  # The stand-in's weights are random, so it has more to learn.
+        return catalog.recipe_for(method.step(learning_rate=0.003), seed=3)
     return catalog.recipe_for(with_tiny_vectors(method.step()), seed=3)
 
 

@@ -3,7 +3,7 @@ import torch
 from pytest import approx
 
 from textlab.core import InputError
-from textlab.neural.training import PATIENCE, train
+from textlab.neural.training import PATIENCE, Style, train
 
 
 def climb(target, **options):
@@ -28,7 +28,7 @@ def test_training_stops_early_and_keeps_the_best_epoch():
 
 
 def test_averaging_keeps_the_mean_and_leaves_the_descent_alone():
-    weight, curves = climb(3, averaging=True)
+    weight, curves = climb(3, style=Style(averaging=True))
     assert weight == approx(0.6 * (0.6 * 2 + 0.4 * 3) + 0.4 * 4)
     assert curves["training loss"][:6] == approx([0, -1, -2, -3, -4, -5])
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from tests.support.corpora import SHARED_WORDS, TOPIC_WORDS
 from textlab.embeddings import library
-from textlab.embeddings.params import VECTORS
+from textlab.embeddings.methods import PRETRAINED_VECTORS
 from textlab.embeddings.vectors import WordVectors
 
 
@@ -19,6 +19,6 @@ def tiny_vectors():
 
 def with_tiny_vectors(step):
     """A step that cannot run without pretrained vectors, given some."""
-    if VECTORS not in step.method.params:
+    if step.method != PRETRAINED_VECTORS:
         return step
     return step.updated(vectors=library.offer(library.Loaded.of("tiny", tiny_vectors())))

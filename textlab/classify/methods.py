@@ -10,7 +10,9 @@ from textlab.classify.linear_methods import (
     NBSVM,
     ROCCHIO,
 )
-from textlab.classify.neural_methods import KIM_CNN
+from textlab.classify.neural_methods import CHAR_CNN, DBN, DNN, KIM_CNN, TRANSFORMER
+from textlab.classify.recurrent_methods import GRU, HAN, LSTM, RCNN, RNN
+from textlab.classify.rmdl_method import RMDL
 from textlab.classify.semi_supervised_methods import SEMI_SUPERVISED
 from textlab.classify.similarity_methods import KERNEL_SVM, NEIGHBOURS
 from textlab.classify.tree_methods import ADABOOST, BAGGING, DECISION_TREE, GRADIENT_BOOSTING, RANDOM_FOREST
@@ -20,5 +22,9 @@ CLASSICAL = (
     *(NEIGHBOURS, KERNEL_SVM),
     *(DECISION_TREE, RANDOM_FOREST, BAGGING, ADABOOST, GRADIENT_BOOSTING),
 )
+NEURAL = (KIM_CNN, CHAR_CNN, DNN, RNN, LSTM, GRU, RCNN, HAN, DBN, RMDL, TRANSFORMER)
 
-METHODS = (AUTO, AUTO_PRETRAINED, *CLASSICAL, KIM_CNN, *SEMI_SUPERVISED)
+MOST_NEEDED = (AUTO, AUTO_PRETRAINED, LINEAR_SVM, LOGISTIC_REGRESSION, NAIVE_BAYES, KIM_CNN, TRANSFORMER)
+FAMILIES = {"Classical": CLASSICAL, "Neural": NEURAL, "Semi-supervised": SEMI_SUPERVISED}
+
+METHODS = (AUTO, AUTO_PRETRAINED, *CLASSICAL, *NEURAL, *SEMI_SUPERVISED)

@@ -60,6 +60,7 @@ def _asking_hub(name: str) -> Iterator[None]:
     from huggingface_hub import errors
     from huggingface_hub.utils import httpx
 
+    encoder_store.check_allowed(name)
     title = encoder_store.short_name(name)
     if not encoder_store.is_hub_name(name):
         raise InputError(f"“{name}” is not a hub name; one looks like {encoder_store.ENGLISH}.")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from textlab.core import InputError
+from textlab.core import InputError, scope
 from textlab.core.digest import digest
 
 
@@ -45,6 +45,8 @@ def is_hub_name(name: str) -> bool:
 
 def folder_of(name: str) -> Path | None:
     """Where the encoder's files are; None if they are not on this computer."""
+    if not scope.allows(plain_name(name)):
+        return None
     if not is_hub_name(name):
         return _own_folder(name)
     from huggingface_hub import try_to_load_from_cache
@@ -60,7 +62,12 @@ def is_here(name: str) -> bool:
     return folder_of(name) is not None
 
 
+def check_allowed(name: str) -> None:
+    scope.check_allowed(plain_name(name), f"the encoder {short_name(name)}")
+
+
 def require(name: str) -> Path:
+    check_allowed(name)
     if folder := folder_of(name):
         return folder
     if not is_hub_name(name):
@@ -86,7 +93,7 @@ def fingerprinted(name: str) -> str:
 def _own_folder(name: str) -> Path | None:
     name = plain_name(name)
     # A model file names its encoder, and on Windows merely looking at \\host\share contacts that host.
-    if not name or name in OFFERED or re.match(r"[\\/][\\/?]", name):
+    if not name or name in OFFERED or re.match(r"[\\/][\\/?]", name) or not scope.allows(name):
         return None
     try:
         folder = Path(name).expanduser()

@@ -17,7 +17,7 @@ from textlab.embeddings.params import (
 )
 
 
-def _encoder_unsuitable(corpus: Corpus, settings: Settings) -> str | None:
+def english_only(corpus: Corpus, settings: Settings) -> str | None:
     offered = encoder_store.OFFERED.get(encoder_store.plain_name(settings["model"]))
     if offered and offered.english_only and corpus.language in ("ko", "zh", "ja"):
         return (
@@ -215,7 +215,7 @@ ENCODER = Method(
     build="textlab.embeddings.encoder:Encoder",
     params=(ENCODER_NAME,),
     learns=False,
-    unsuitable=_encoder_unsuitable,
+    unsuitable=english_only,
     seconds=costs.encoder,
 )
 

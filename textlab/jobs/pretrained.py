@@ -1,36 +1,47 @@
-"""The pretrained word vectors that a workspace holds, and how they reach the jobs that name them."""
+"""The pretrained word vectors and thesauri that a workspace holds, and how they reach the jobs that name them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from textlab.classify.neural_params import THESAURUS
 from textlab.core.digest import digest
 from textlab.embeddings import library
 from textlab.embeddings.library import Loaded, Published
-from textlab.embeddings.needs import vectors_needed
+from textlab.embeddings.needs import named_by
+from textlab.embeddings.params import VECTORS
 from textlab.jobs.task import Supply, Task
+from textlab.neural import thesaurus
 from textlab.workspace.workspace import Workspace
 
 VECTORS_SHELF = "word-vectors"
 LOADING_SHELF = "loading-vectors"
+THESAURI_SHELF = "thesauri"
+READING_SHELF = "reading-thesauri"
 _LIST = "word-vectors"
 
 
-def supplies_for(workspace: Workspace, arguments: Iterable[object]) -> list[Supply]:
+def supplies_for(workspace: Workspace, arguments: Sequence[object]) -> list[Supply]:
     """Any that the workspace lacks are left out: the step says so itself, if it has to learn from them."""
-    shelf = workspace.saved(VECTORS_SHELF)
-    keys = {name: library.digest_of(name) for name in vectors_needed(arguments)}
+    kinds = (VECTORS, VECTORS_SHELF, library.cache_key), (THESAURUS, THESAURI_SHELF, thesaurus.cache_key)
     return [
-        Supply(library.cache_key(name), partial(shelf.get, key))
-        for name, key in keys.items()
-        if re.fullmatch("[0-9a-f]{32}", key) and key in shelf
+        Supply(cache_key(name), partial(workspace.saved(shelf).get, key))
+        for param, shelf, cache_key in kinds
+        for name in named_by(param, arguments)
+        if re.fullmatch("[0-9a-f]{32}", key := library.digest_of(name)) and key in workspace.saved(shelf)
     ]
 
 
 def listed(workspace: Workspace) -> dict[str, str]:
     """Each set's name in recipes, and a line about it. The newest first."""
     return dict(workspace.settings.get(_LIST, []))
+
+
+def dimensions_of(workspace: Workspace, name: str) -> int | None:
+    """From the listed line, so that the vectors need not be read."""
+    found = re.search(r"of (\d+) numbers", listed(workspace).get(name, ""))
+    return int(found[1]) if found else None
 
 
 def keep(workspace: Workspace, loaded: Loaded) -> str:
@@ -54,6 +65,29 @@ def upload_task(title: str, content: bytes) -> Task:
 def download_task(published: Published) -> Task:
     title = f"Downloading {published.name}"
     return _loading(title, digest(published.name), library.download_and_load, published.remote, published.name)
+
+
+def thesauri(workspace: Workspace) -> list[str]:
+    """Their names in recipes, the newest first."""
+    return [name for name in workspace.settings.get(THESAURI_SHELF, []) if isinstance(name, str)]
+
+
+def thesaurus_task(title: str, content: bytes) -> Task:
+    key, read = digest(title, content), thesaurus.read_thesaurus
+    return Task(f"Reading {title}", READING_SHELF, key, read, (content, title), before_keeping=keep_thesaurus)
+
+
+def keep_thesaurus(workspace: Workspace, read: thesaurus.Thesaurus) -> str:
+    workspace.saved(THESAURI_SHELF).put(library.digest_of(read.name), read.table)
+    workspace.settings.set(THESAURI_SHELF, list(dict.fromkeys([read.name, *thesauri(workspace)])))
+    return read.name
+
+
+def remove_thesaurus(workspace: Workspace, name: str) -> None:
+    others = [other for other in thesauri(workspace) if other != name]
+    workspace.settings.set(THESAURI_SHELF, others)
+    if library.digest_of(name) not in map(library.digest_of, others):
+        workspace.saved(THESAURI_SHELF).remove(library.digest_of(name))
 
 
 def _loading(title: str, key: str, function: Callable[..., Loaded], *arguments: Any) -> Task:

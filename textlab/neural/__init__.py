@@ -1,1 +1,1 @@
-"""What every torch model shares: batches, the training loop and weights as plain arrays."""
+"""What the networks share: batches, layers, the training loop, the classifier around them, and augmentation."""

@@ -1,16 +1,30 @@
 """Padded batches of sequences of similar length."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import polars as pl
 import torch
 
 from textlab.core import Ints, Tokens
+from textlab.core.tokens import offsets_of
 
 PADDING = 0
 UNKNOWN = 1
 RESERVED_IDS = 2
+_MOST_DOCUMENTS_READ = 128
+_MOST_POSITIONS_READ = 6_000
+
+
+class Inputs(Protocol):
+    """Documents as a network reads them."""
+
+    @property
+    def lengths(self) -> Ints: ...
+
+    def padded(self, positions: Ints, device: torch.device) -> tuple[torch.Tensor, ...]:
+        """The network's arguments for these documents."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +38,11 @@ class Sequences:
         """Word i of `vocabulary` gets id i + RESERVED_IDS; any other word is UNKNOWN."""
         ids = np.append(tokens.ids_in(vocabulary) + RESERVED_IDS, PADDING)
         return cls(ids, tokens.offsets[:-1], np.minimum(tokens.lengths, max_length))
+
+    @classmethod
+    def end_to_end(cls, ids: Ints, lengths: Ints) -> "Sequences":
+        """From every document's ids, one after another."""
+        return cls(np.append(ids, PADDING), offsets_of(lengths)[:-1], lengths)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -45,3 +64,13 @@ def similar_length_batches(lengths: Ints, size: int, random: np.random.Generator
     order = np.argsort(blurred, kind="stable")
     batches: list[Ints] = [order[start : start + size] for start in range(0, len(order), size)]
     return batches if random is None else [batches[place] for place in random.permutation(len(batches))]
+
+
+def reading_batches(lengths: Ints) -> list[Ints]:
+    """For prediction: the longer the documents, the fewer in a batch."""
+    order, batches = np.argsort(-lengths, kind="stable"), []
+    while len(order):
+        size = int(np.clip(_MOST_POSITIONS_READ // max(lengths[order[0]], 1), 1, _MOST_DOCUMENTS_READ))
+        batches.append(order[:size])
+        order = order[size:]
+    return batches

@@ -1,96 +1,131 @@
-"""A classifier around a network that reads word ids."""
+"""The classifier around every network: development rows, training, weights as arrays, and prediction."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn.functional import cross_entropy
 
-from textlab.core import Floats, Ints, Tokens
-from textlab.core.progress import notice, report
-from textlab.evaluate.splits import stratified_folds
-from textlab.neural.batches import RESERVED_IDS, Sequences, similar_length_batches
-from textlab.neural.training import as_tensor, best_device, load_weights, seeded, train, weights_of
+from textlab.core import Floats, InputError, Ints
+from textlab.core.progress import report, span
+from textlab.neural.batches import Inputs, reading_batches, similar_length_batches
+from textlab.neural.development import Labelled, set_aside
+from textlab.neural.hardware import best_device, check_batch_fits, explaining_lack_of_memory, repeatable
+from textlab.neural.sizing import automatic_batch_size
+from textlab.neural.training import Style, as_tensor, load_weights, seeded, train, weights_of
 
-DEV_FOLDS = 10
-FEWEST_ROWS_FOR_DEV = 200
-PREDICTION_BATCH = 128
+_PREPARING_SHARE = 0.1
+_last_used: "WeakKeyDictionary[NetworkClassifier, nn.Module]" = WeakKeyDictionary()
+"""Kept beside its estimator rather than in it, as an estimator travels between processes."""
 
 
-@dataclass
-class WordNetworkClassifier(ABC):
+@dataclass(frozen=True)
+class Schedule:
     epochs: int
     learning_rate: float
-    batch_size: int
-    max_tokens: int
+    style: Style
+    batch_size: int = 50
+    """Where the user gave none. A small corpus gets less."""
+
+
+@dataclass(eq=False, kw_only=True)
+class NetworkClassifier(ABC):
+    self_contained: ClassVar[bool] = True
+    """Once fitted, it needs none of the vectors, thesauri or downloads that it learned from."""
+    batch_size: int | None
     seed: int
 
     @abstractmethod
-    def build_network(self, words: int, classes: int) -> nn.Module:
-        """A module from (ids, lengths) to one logit a class."""
+    def prepare(self, rows: Any, codes: Ints) -> Labelled:
+        """Learn what reading needs, such as a vocabulary, and give the rows to train on. No development row is here."""
 
-    def fit(self, tokens: Tokens, codes: Ints, dev: tuple[Tokens, Ints] | None = None) -> Self:
+    @abstractmethod
+    def read(self, rows: Any) -> Inputs: ...
+
+    @abstractmethod
+    def build_network(self) -> nn.Module:
+        """A module from what `read` gives to one logit a class."""
+
+    @abstractmethod
+    def schedule(self, rows: int) -> Schedule: ...
+
+    def untrained_network(self, inputs: Inputs, random: np.random.Generator) -> nn.Module:
+        """The network as training on the labels finds it."""
+        return self.build_network()
+
+    def fit(self, rows: Any, codes: Ints, dev: Labelled | None = None) -> Self:
         self.class_count_ = int(codes.max()) + 1
-        if cut := int((tokens.lengths > self.max_tokens).sum()):
-            notice(f"Only the first {self.max_tokens} tokens are read; {cut / len(tokens):.0%} of texts are longer.")
-        if dev is None and len(tokens) >= FEWEST_ROWS_FOR_DEV:
-            held = stratified_folds(codes, _copies(tokens), DEV_FOLDS, self.seed) == 0
-            if held.any():
-                dev = (tokens.take(np.flatnonzero(held)), codes[held])
-                notice(f"{held.mean():.0%} of the training rows only tell the network when to stop learning.")
-            tokens, codes = tokens.take(np.flatnonzero(~held)), codes[~held]
-        # Words seen once are read as UNKNOWN, which is how the network learns what to make of a new word.
-        repeated = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)) > 1
-        self.vocabulary_ = tokens.vocabulary.filter(repeated)
-        sequences, device = self._sequences(tokens), best_device()
-        targets = as_tensor(codes, device)
-        with seeded(self.seed) as random:
-            network = self._new_network().to(device)
-
-            def validate() -> tuple[float, float]:
-                assert dev is not None
-                logits, truth = _logits(network, self._sequences(dev[0])), torch.tensor(dev[1]).long()
-                return cross_entropy(logits, truth).item(), (logits.argmax(dim=1) == truth).float().mean().item()
-
-            self.curves_ = train(
-                network,
-                lambda: similar_length_batches(sequences.lengths, self.batch_size, random),
-                lambda batch: cross_entropy(network(*sequences.padded(batch, device)), targets[batch]),
-                epochs=self.epochs,
-                learning_rate=self.learning_rate,
-                validate=validate if dev else None,
-                averaging=True,
-            )
+        _last_used.clear()
+        if dev is None:
+            (rows, codes), dev = set_aside(rows, codes, self.seed)
+        with seeded(self.seed) as random, explaining_lack_of_memory():
+            with span(0, _PREPARING_SHARE):
+                rows, codes = self.prepare(rows, codes)
+                inputs = self.read(rows)
+                network = self.untrained_network(inputs, random).to(best_device())
+            with span(_PREPARING_SHARE, 1):
+                self._train(network, inputs, codes, dev, random)
         self.weights_ = weights_of(network)
         return self
 
-    def predict_proba(self, tokens: Tokens) -> Floats:
-        network = load_weights(self._new_network(), self.weights_).to(best_device())
-        with torch.no_grad():
-            return _logits(network, self._sequences(tokens), "Reading documents").double().softmax(dim=1).numpy()
+    def predict_proba(self, rows: Any) -> Floats:
+        with self.predicting() as network:
+            return logits_of(network, self.read(rows), "Reading documents").double().softmax(dim=1).numpy()
 
-    def _new_network(self) -> nn.Module:
-        return self.build_network(len(self.vocabulary_) + RESERVED_IDS, self.class_count_)
+    @contextmanager
+    def predicting(self) -> Iterator[Any]:
+        """The trained network, on the best device, with dropout and gradients off."""
+        with torch.no_grad(), repeatable(), explaining_lack_of_memory():
+            if (network := _last_used.get(self)) is None:
+                _last_used.clear()
+                network = _last_used[self] = self._trained_network().to(best_device())
+            yield network
 
-    def _sequences(self, tokens: Tokens) -> Sequences:
-        return Sequences.of(tokens, self.vocabulary_, self.max_tokens)
+    def _trained_network(self) -> nn.Module:
+        network = self.build_network()
+        try:
+            return load_weights(network, self.weights_)
+        except RuntimeError as error:
+            raise InputError("This model's weights do not fit its settings; train and save it again.") from error
+
+    def _train(
+        self, network: nn.Module, inputs: Inputs, codes: Ints, dev: Labelled | None, random: np.random.Generator
+    ) -> None:
+        device, schedule = best_device(), self.schedule(len(codes))
+        size = self.batch_size or automatic_batch_size(len(codes), schedule.batch_size)
+        targets, longest = as_tensor(codes, device), inputs.lengths.argmax()
+
+        def loss_of(batch: Ints) -> torch.Tensor:
+            return cross_entropy(network(*inputs.padded(batch, device)), targets[batch])
+
+        check_batch_fits(network.train(), lambda copies: loss_of(np.full(copies, longest)), min(size, len(codes)))
+        self.curves_ = train(
+            network,
+            lambda: similar_length_batches(inputs.lengths, size, random),
+            loss_of,
+            epochs=schedule.epochs,
+            learning_rate=schedule.learning_rate,
+            validate=partial(_validate, network, self.read(dev[0]), dev[1]) if dev else None,
+            style=schedule.style,
+        )
 
 
-def _copies(tokens: Tokens) -> Ints:
-    """One number for documents with the same words."""
-    marks = np.random.default_rng(0).integers(2**63, size=len(tokens.vocabulary))[tokens.ids]
-    return np.unique(np.diff(np.append(0, np.cumsum(marks))[tokens.offsets]), return_inverse=True)[1]
-
-
-def _logits(network: nn.Module, sequences: Sequences, message: str = "") -> torch.Tensor:
-    device = next(network.parameters()).device
-    batches = similar_length_batches(sequences.lengths, PREDICTION_BATCH)
-    outputs = []
+def logits_of(network: nn.Module, inputs: Inputs, message: str = "") -> torch.Tensor:
+    device, batches, outputs = next(network.parameters()).device, reading_batches(inputs.lengths), []
     for done, batch in enumerate(batches):
         if message:
             report(done / len(batches), message)
-        outputs.append(network(*sequences.padded(batch, device)).cpu())
+        outputs.append(network(*inputs.padded(batch, device)).cpu())
     return torch.cat(outputs)[np.argsort(np.concatenate(batches))]
+
+
+def _validate(network: nn.Module, inputs: Inputs, codes: Ints) -> tuple[float, float]:
+    logits, truth = logits_of(network, inputs), torch.tensor(codes).long()
+    return cross_entropy(logits, truth).item(), (logits.argmax(dim=1) == truth).float().mean().item()

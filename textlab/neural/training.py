@@ -1,7 +1,9 @@
-"""The one training loop: Adam, live curves, Cancel and early stopping."""
+"""The one training loop, with live curves, Cancel and early stopping."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,22 +12,44 @@ from torch import nn
 
 from textlab.core import InputError, Ints
 from textlab.core.progress import notice, report
+from textlab.neural.descent import Descent, Optimiser
+from textlab.neural.hardware import best_device, has_quick_bfloat16, repeatable
+
+__all__ = ["Style", "as_tensor", "best_device", "load_weights", "seeded", "train", "weights_of"]
 
 PATIENCE = 4
 _EPOCHS_BEFORE_AVERAGING = 2
 _LATEST_SHARE = 0.4
+_POINTS_AN_EPOCH = 40
+_FEWEST_STEPS_A_POINT = 5
 Curves = dict[str, list[float]]
 Weights = dict[str, np.ndarray]
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+@dataclass(frozen=True)
+class Style:
+    """How a training departs from plain Adam."""
+
+    optimiser: Optimiser = "adam"
+    pace: Callable[[float], float] = lambda done: 1.0
+    """From the epochs done so far, with their fraction, to a factor on the learning rate."""
+    clip: float | None = None
+    """The greatest length of the gradient."""
+    patience: float = PATIENCE
+    """Training stops after this many epochs without a new best."""
+    averaging: bool = False
+    """Judge a running mean of the epochs' weights, so that luck matters less in which is best."""
+    bfloat16: bool = False
+    """Multiply in 16 bits where the processor is quicker at that. Weights and validation stay in 32."""
+
+
+_PLAIN = Style()
 
 
 @contextmanager
 def seeded(seed: int) -> Iterator[np.random.Generator]:
     """Seeds torch for the enclosed work only, and gives a NumPy generator with the same seed."""
-    with torch.random.fork_rng():
+    with repeatable(), torch.random.fork_rng(devices=range(torch.cuda.device_count())):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
 
@@ -38,60 +62,87 @@ def train(
     epochs: int,
     learning_rate: float,
     validate: Callable[[], tuple[float, float | None]] | None = None,
-    averaging: bool = False,
+    style: Style = _PLAIN,
 ) -> Curves:
     """Run epochs of `batches()`, and end with the weights of the best one.
 
     `validate` gives the development rows' loss and, if there is one, their accuracy, which then decides.
-    With `averaging`, it judges a running mean of the epochs' weights, so that luck matters less in which is best.
-    A network's `constrain()`, if it has one, runs after each step.
+    It reports `curves`, by epoch, and `steps`: pairs of the epochs done and the loss of the latest few batches.
     """
-    optimisers = _optimisers(network, learning_rate)
-    constrain = getattr(network, "constrain", lambda: None)
+    descent = Descent(network, style.optimiser, learning_rate, style.clip)
+    device = next(network.parameters()).device
+    halved = style.bfloat16 and has_quick_bfloat16(device)
     curves: Curves = {"training loss": []}
-    best: tuple[float, float] = (-np.inf, -np.inf)
-    best_epoch, best_weights = 0, None
-    judged: Weights = {}
+    points: list[tuple[float, float]] = []
+    keeper = _BestEpoch(network, style.averaging)
     for epoch in range(epochs):
         network.train()
-        steps, total = batches(), 0.0
+        steps, total, recent = batches(), 0.0, list[float]()
         curves["training loss"].append(0.0)
         for done, batch in enumerate(steps, start=1):
-            loss = loss_of(batch)
-            network.zero_grad()
-            loss.backward()
-            for optimiser in optimisers:
-                optimiser.step()
-            constrain()
-            total += loss.item()
+            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+                loss = loss_of(batch)
+            descent.step(loss, style.pace(epoch + (done - 0.5) / len(steps)))
+            recent.append(loss.item())
+            total += recent[-1]
             if not np.isfinite(total):
                 raise InputError("Training diverged; lower the learning rate and try again.")
-            curves["training loss"][-1] = total / done
-            report((epoch + done / len(steps)) / epochs, f"Epoch {epoch + 1} of at most {epochs}", curves=curves)
+            curves["training loss"][-1], reached = total / done, epoch + done / len(steps)
+            if len(recent) >= max(len(steps) / _POINTS_AN_EPOCH, min(_FEWEST_STEPS_A_POINT, len(steps))):
+                points.append((reached, sum(recent) / len(recent)))
+                recent.clear()
+            report(reached / epochs, f"Epoch {epoch + 1} of at most {epochs}", curves=curves, steps=points)
         network.eval()
         if validate is None:
             continue
-        latest = weights_of(network)
-        judged = _running_mean(judged, latest) if averaging and epoch >= _EPOCHS_BEFORE_AVERAGING else latest
-        load_weights(network, judged)
-        with torch.no_grad():
-            dev_loss, accuracy = validate()
-        load_weights(network, latest)
+        dev_loss, accuracy = keeper.judge(epoch, validate)
         curves.setdefault("development loss", []).append(dev_loss)
         if accuracy is not None:
             curves.setdefault("development accuracy", []).append(accuracy)
-        if (score := (accuracy or 0.0, -dev_loss)) > best:
-            best, best_epoch, best_weights = score, epoch, judged
-        elif epoch - best_epoch >= PATIENCE:
+        if epoch - keeper.epoch >= style.patience:
             break
-    if best_weights is not None:
-        load_weights(network, best_weights)
-        notice("The network keeps the weights of its best epoch on development rows, which are never test rows.")
+    network.zero_grad()
+    keeper.restore()
     return curves
 
 
-def _running_mean(mean: Weights, latest: Weights) -> Weights:
-    return {name: (old + _LATEST_SHARE * (latest[name] - old)).astype(old.dtype) for name, old in mean.items()}
+class _BestEpoch:
+    def __init__(self, network: nn.Module, averaging: bool) -> None:
+        saved = network.state_dict()
+        trained = ((name, weight) for name, weight in network.named_parameters() if weight.requires_grad)
+        self._changing = [
+            tensor.detach()
+            for name, tensor in chain(trained, network.named_buffers())
+            if name in saved and tensor.is_floating_point()
+        ]
+        self._averaging = averaging
+        self._judged: list[torch.Tensor] = []
+        self._best: list[torch.Tensor] = []
+        self._score: tuple[float, float] = (-np.inf, -np.inf)
+        self.epoch = 0
+
+    @torch.no_grad()
+    def judge(self, epoch: int, validate: Callable[[], tuple[float, float | None]]) -> tuple[float, float | None]:
+        latest = [tensor.clone() for tensor in self._changing]
+        if self._averaging and epoch >= _EPOCHS_BEFORE_AVERAGING:
+            self._judged = [old.lerp(new, _LATEST_SHARE) for old, new in zip(self._judged, latest, strict=True)]
+        else:
+            self._judged = latest
+        self._load(self._judged)
+        loss, accuracy = validate()
+        self._load(latest)
+        if (score := (accuracy or 0.0, -loss)) > self._score:
+            self._score, self.epoch, self._best = score, epoch, self._judged
+        return loss, accuracy
+
+    def restore(self) -> None:
+        if self._best:
+            self._load(self._best)
+            notice("The network keeps the weights of its best epoch on development rows, which are never test rows.")
+
+    def _load(self, values: list[torch.Tensor]) -> None:
+        for tensor, value in zip(self._changing, values, strict=True):
+            tensor.copy_(value)
 
 
 def weights_of(network: nn.Module) -> Weights:
@@ -100,21 +151,14 @@ def weights_of(network: nn.Module) -> Weights:
 
 
 def load_weights(network: nn.Module, weights: Weights) -> nn.Module:
-    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    network.load_state_dict({name: from_array(array) for name, array in weights.items()})
     return network.eval()
+
+
+def from_array(array: np.ndarray) -> torch.Tensor:
+    """Without a copy, where torch allows that."""
+    return torch.from_numpy(np.require(array, requirements="W"))
 
 
 def as_tensor(codes: Ints, device: torch.device) -> torch.Tensor:
     return torch.tensor(codes, dtype=torch.long, device=device)
-
-
-def _optimisers(network: nn.Module, learning_rate: float) -> list[torch.optim.Optimizer]:
-    """Sparse embeddings update only the words in a batch, which is most of the speed on a large vocabulary."""
-    sparse = {id(layer.weight) for layer in network.modules() if isinstance(layer, nn.Embedding) and layer.sparse}
-    trained = [weight for weight in network.parameters() if weight.requires_grad]
-    optimisers: list[torch.optim.Optimizer] = []
-    if dense := [weight for weight in trained if id(weight) not in sparse]:
-        optimisers.append(torch.optim.Adam(dense, learning_rate, fused=True))
-    if embeddings := [weight for weight in trained if id(weight) in sparse]:
-        optimisers.append(torch.optim.SparseAdam(embeddings, learning_rate))
-    return optimisers

@@ -1,0 +1,151 @@
+"""A pretrained transformer, fine-tuned. The fitted model holds all of it, so predicting needs no download or folder."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor, nn
+
+from textlab.classify.transformer_config import config_in, plain_config, shape_of
+from textlab.core import InputError, Ints
+from textlab.core.progress import notice, report
+from textlab.embeddings import encoder_store
+from textlab.neural import sizing
+from textlab.neural.batches import Inputs, Sequences
+from textlab.neural.classifier import Schedule
+from textlab.neural.development import Labelled
+from textlab.neural.layers import inside, mean_over_time
+from textlab.neural.texts import TextNetworkClassifier
+from textlab.neural.training import Style
+
+_MOST_CHARACTERS_A_PIECE = 12
+_USUAL_CHARACTERS_A_PIECE = 5
+_TEXTS_AT_ONCE = 2_000
+_WARM_UP_SHARE = 0.1
+_RATE_TIMES_WIDTH = 0.04
+"""Gives the usual rates: 0.0001 for MiniLM and 0.00005 for BERT-base."""
+
+
+class TunedNetwork(nn.Module):
+    def __init__(self, encoder: Any, classes: int) -> None:
+        super().__init__()
+        encoder.pooler = None
+        # The word pieces' vectors are half to four fifths of the weights, and a corpus meets few of them.
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.encoder, self.dropout = encoder, nn.Dropout(0.1)
+        self.output = nn.Linear(encoder.config.hidden_size, classes)
+        self.paces = {"output": 10.0}
+
+    def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        mask = inside(lengths, ids.shape[1])[..., 0]
+        ids = ids.masked_fill(~mask, self.encoder.config.pad_token_id or 0)
+        states = self.encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        return self.output(self.dropout(mean_over_time(states, lengths)))
+
+
+@dataclass(eq=False, kw_only=True)
+class FineTuned(TextNetworkClassifier):
+    model: str
+    max_tokens: int
+    epochs: int | None
+    learning_rate: float | None
+
+    def fit(self, rows: Any, codes: Ints, dev: Labelled | None = None) -> Self:
+        super().fit(rows, codes, dev)
+        self.weights_ = {name: weight.astype(np.float16) for name, weight in self.weights_.items()}
+        return self
+
+    def prepare(self, texts: pl.Series, codes: Ints) -> Labelled:
+        report(0, "Loading the transformer")
+        self.config_ = config_in(encoder_store.require(self.model))
+        self.tokeniser_ = self._pretrained("AutoTokenizer").backend_tokenizer.to_str().encode()
+        return self.with_copies(texts, codes, self._limit * _USUAL_CHARACTERS_A_PIECE)
+
+    def read(self, texts: pl.Series) -> Sequences:
+        tokeniser, pieces = _tokeniser(self.tokeniser_, self._limit), list[list[int]]()
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            part = texts.slice(start, _TEXTS_AT_ONCE).str.strip_chars().str.head(self._limit * _MOST_CHARACTERS_A_PIECE)
+            pieces += [encoding.ids for encoding in tokeniser.encode_batch_fast(part.to_list())]
+        ids = np.fromiter(chain.from_iterable(pieces), np.int32)
+        if ids.max(initial=0) >= shape_of(self.config_).pieces:
+            raise InputError("This transformer's tokeniser does not belong to its weights; choose another.")
+        return Sequences.end_to_end(ids, np.array([len(own) for own in pieces]))
+
+    def untrained_network(self, inputs: Inputs, random: np.random.Generator) -> nn.Module:
+        if cut := (inputs.lengths >= self._limit).mean():
+            notice(f"Only the first {self._limit} word pieces are read; {cut:.0%} of texts reach that.")
+        options = {"use_safetensors": True, "dtype": torch.float32, "output_loading_info": True}
+        encoder, loading = self._pretrained("AutoModel", config=self._configuration(), **options)
+        if any(not name.startswith("pooler.") for name in loading["missing_keys"]):
+            raise InputError(f"{encoder_store.short_name(self.model)} lacks some of its weights; choose another.")
+        return TunedNetwork(encoder, self.class_count_)
+
+    def build_network(self) -> nn.Module:
+        build, configuration = _library().AutoModel.from_config, self._configuration()
+        with torch.device("meta"):  # Sizes alone, before a file's say-so fills the memory.
+            wanted = sum(
+                weight.numel() for weight in TunedNetwork(build(configuration), self.class_count_).parameters()
+            )
+        if wanted > sum(weight.size for weight in self.weights_.values()):
+            raise InputError("This model's weights do not fit its settings; train and save it again.")
+        return TunedNetwork(build(configuration), self.class_count_)
+
+    def schedule(self, rows: int) -> Schedule:
+        epochs = sizing.transformer_epochs(vars(self), rows)
+
+        def pace(done: float) -> float:
+            return min(done / epochs / _WARM_UP_SHARE, (1 - done / epochs) / (1 - _WARM_UP_SHARE))
+
+        rate = self.learning_rate or _RATE_TIMES_WIDTH / shape_of(self.config_).width
+        return Schedule(epochs, rate, Style(pace=pace, clip=1.0, bfloat16=True), batch_size=32)
+
+    @property
+    def _limit(self) -> int:
+        """RoBERTa and MPNet keep two positions for padding."""
+        return min(self.max_tokens, int(plain_config(self.config_).get("max_position_embeddings", 512)) - 2)
+
+    def _configuration(self) -> Any:
+        config = plain_config(self.config_)
+        try:
+            return _library().AutoConfig.for_model(**config)
+        except Exception as error:  # The library has error types of its own for a value of the wrong kind.
+            raise InputError("This transformer's configuration is damaged or unusual; choose another.") from error
+
+    def _pretrained(self, loader: str, **options: Any) -> Any:
+        folder = str(encoder_store.require(self.model))
+        try:
+            load = getattr(_library(), loader).from_pretrained
+            return load(folder, local_files_only=True, trust_remote_code=False, **options)
+        except MemoryError:
+            raise
+        except Exception as error:  # A damaged or unusual folder can surface as any error of several libraries.
+            raise InputError(
+                f"The transformer {encoder_store.short_name(self.model)} could not be opened; it must be whole, with "
+                "its tokeniser, safetensors weights and no code of its own."
+            ) from error
+
+
+def _library() -> Any:
+    """Imported late, as it takes seconds and the app's own process opens these models too."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+@lru_cache(maxsize=1)
+def _tokeniser(description: bytes, limit: int) -> Any:
+    from tokenizers import Tokenizer
+
+    try:
+        tokeniser = Tokenizer.from_buffer(description)
+    except Exception as error:
+        raise InputError("This model's tokeniser is damaged; train and save it again.") from error
+    tokeniser.no_padding()
+    tokeniser.enable_truncation(limit)
+    return tokeniser

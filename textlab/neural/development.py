@@ -1,0 +1,42 @@
+"""The training rows that are set aside to tell a network when to stop."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Ints, Tokens
+from textlab.core.flow import take_rows
+from textlab.core.progress import notice
+from textlab.evaluate.dealing import stratified_folds
+
+DEV_FOLDS = 10
+FEWEST_ROWS_FOR_DEV = 200
+
+Labelled = tuple[Any, Ints]
+"""Tokens, texts or a matrix, and the rows' class codes."""
+
+
+def set_aside(rows: Any, codes: Ints, seed: int) -> tuple[Labelled, Labelled | None]:
+    """The rows to learn from, and the development rows if there are enough. Copies of a text stay together."""
+    if len(codes) < FEWEST_ROWS_FOR_DEV:
+        return (rows, codes), None
+    held = stratified_folds(codes, _copies(rows), DEV_FOLDS, seed) == 0
+    if not held.any():
+        return (rows, codes), None
+    notice(f"{held.mean():.0%} of the training rows only tell the network when to stop learning.")
+    learned, dev = ((take_rows(rows, np.flatnonzero(part)), codes[part]) for part in (~held, held))
+    return learned, dev
+
+
+def _copies(rows: Any) -> Ints:
+    """One number for rows that are the same."""
+    random = np.random.default_rng(0)
+    if isinstance(rows, Tokens):
+        marks = random.integers(2**63, size=len(rows.vocabulary))[rows.ids]
+        marks = np.diff(np.append(0, np.cumsum(marks))[rows.offsets])
+    elif isinstance(rows, pl.Series):
+        marks = rows.str.to_lowercase().str.replace_all(r"\s+", "").rank("dense").to_numpy()
+    else:
+        marks = (rows @ random.normal(size=rows.shape[1])).astype(np.float32)
+    return np.unique(marks, return_inverse=True)[1]

@@ -1,0 +1,92 @@
+"""Layers that several networks use. Sequences are documents × positions × features, padded at the end.
+
+Each ignores the padding, so that a document scores the same in any batch.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import max_pool2d
+
+CELLS = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": nn.GRU}
+
+
+def inside(lengths: Tensor, positions: int) -> Tensor:
+    """Documents × positions × 1: whether a position is text rather than padding."""
+    return (torch.arange(positions, device=lengths.device) < lengths[:, None])[..., None]
+
+
+def max_over_time(values: Tensor, lengths: Tensor) -> Tensor:
+    penalty = torch.where(inside(lengths, values.shape[1]), 0.0, -torch.inf).to(values.dtype)
+    return max_pool(values + penalty, values.shape[1])[:, 0]
+
+
+def mean_over_time(values: Tensor, lengths: Tensor) -> Tensor:
+    return (values * inside(lengths, values.shape[1])).sum(dim=1, dtype=torch.float32) / lengths[:, None]
+
+
+def max_pool(values: Tensor, width: int) -> Tensor:
+    return _as_sequence(max_pool2d(_as_image(values), (1, width)))
+
+
+class Convolution(nn.Conv2d):
+    """Over positions. As an image one pixel high with its channels last, it is nearly twice as quick as Conv1d."""
+
+    def __init__(self, features: int, filters: int, height: int, padding: int = 0) -> None:
+        super().__init__(features, filters, (1, height), padding=(0, padding))
+
+    def forward(self, values: Tensor) -> Tensor:
+        return _as_sequence(super().forward(_as_image(values)))
+
+
+class FeatureDropout(nn.Dropout):
+    """Hides the same features at every position of a document."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values * super().forward(torch.ones_like(values[:, :1])) if self.training else values
+
+
+class Recurrent(nn.Module):
+    """Gives a state for each position: the forward one, then perhaps the backward one.
+
+    Packed sequences are slow on a processor. So the backward cell reads each document turned round within its own
+    length, and neither direction meets padding before text.
+    """
+
+    def __init__(self, cell: str, features: int, units: int, bidirectional: bool) -> None:
+        super().__init__()
+        self.cells = nn.ModuleList(CELLS[cell](features, units, batch_first=True) for _ in range(1 + bidirectional))
+        self.width = units * len(self.cells)
+
+    def forward(self, values: Tensor, lengths: Tensor) -> Tensor:
+        forward = self.cells[0](values)[0]
+        if len(self.cells) == 1:
+            return forward
+        backward = turned_round(self.cells[1](turned_round(values, lengths))[0], lengths)
+        return torch.cat([forward, backward], dim=2)
+
+
+class Attention(nn.Module):
+    """A weighted mean of positions (Yang et al. 2016). Gives it, and the weights."""
+
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.score = nn.Sequential(nn.Linear(features, features), nn.Tanh(), nn.Linear(features, 1, bias=False))
+
+    def forward(self, values: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        weights = self.score(values).float().masked_fill(~inside(lengths, values.shape[1]), -torch.inf).softmax(dim=1)
+        return (weights * values).sum(dim=1), weights[..., 0]
+
+
+def turned_round(values: Tensor, lengths: Tensor) -> Tensor:
+    documents, positions, _ = values.shape
+    places = (lengths[:, None] - 1 - torch.arange(positions, device=lengths.device)) % positions
+    rows = places + positions * torch.arange(documents, device=lengths.device)[:, None]
+    return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
+
+
+def _as_image(values: Tensor) -> Tensor:
+    return values[:, None].permute(0, 3, 1, 2)
+
+
+def _as_sequence(image: Tensor) -> Tensor:
+    return image.permute(0, 2, 3, 1).squeeze(1)
