@@ -44,7 +44,7 @@ def comparison(workspace: Workspace, tasks: Sequence[Task]) -> Batch:
 
 def run_key(corpus: Corpus, recipe: Recipe, split: Split) -> str:
     column = digest_texts(corpus.column(split.column)) if split.column else None
-    return f"{corpus.text_digest}-{digest(corpus.labels.digest, recipe.digest, asdict(split), column)}"
+    return f"{corpus.text_digest}-{digest(corpus.labels.checked.digest, recipe.digest, asdict(split), column)}"
 
 
 def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
@@ -55,7 +55,7 @@ def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
 
 def current_runs(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
     """Only those made with the labels that the corpus has now."""
-    return {key: run for key, run in runs_of(workspace, corpus).items() if run.label_digest == corpus.labels.digest}
+    return {key: run for key, run in runs_of(workspace, corpus).items() if not run.outdated_for(corpus)}
 
 
 def remove_run(workspace: Workspace, key: str) -> None:

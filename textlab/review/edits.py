@@ -48,8 +48,9 @@ class Edit:
     codes: Ints | None = None
     """Each row's place in `names`; None if there is one name."""
     origin: int = Origin.TYPED
-    target: str = ""
-    """The new name, or the id of the edit to undo or restore."""
+    new_name: str = ""
+    targets: tuple[str, ...] = ()
+    """The ids of the edits to undo or restore."""
     source: str = ""
     """The cluster, search or model behind the labels; for a draw, the subset that it came from."""
     confidence: Floats | None = None
@@ -63,7 +64,7 @@ class Edit:
         gives_labels = Action(self.action) in (Action.LABEL, Action.FIX)
         if (
             self.origin not in ORIGIN_NAMES
-            or not all(isinstance(name, str) for name in (*self.names, self.target, self.source, self.id))
+            or not all(isinstance(name, str) for name in (*self.names, *self.targets, self.new_name, self.source))
             or any(column is not None and column.shape != (len(self.rows),) for column in (codes, self.confidence))
             or (gives_labels and not ((codes >= 0) & (codes < len(self.names))).all())
         ):

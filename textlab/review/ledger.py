@@ -43,6 +43,11 @@ class Reviewed:
         """Rows with no label, or with only a predicted one."""
         return np.asarray(~self.labels.labelled | self.labels.came_from(Origin.PREDICTED))
 
+    def awaiting_blind_label(self) -> Ints:
+        """In the order of the draw, so that those labelled so far are a random sample too."""
+        waiting = np.flatnonzero(self.in_sample & ~self.passed & ~self.labels.came_from(Origin.BLIND))
+        return waiting[np.argsort(self.sample_places[waiting])]
+
 
 class Ledger:
     def __init__(self, uploaded: Labels, rows: Ints) -> None:
@@ -74,7 +79,7 @@ class Ledger:
             case Action.DRAW:
                 self._sample_places[places] = self._sample_places.max() + 1 + np.arange(len(places))
             case Action.RENAME:
-                self._names = [edit.target if name in edit.names else name for name in self._names]
+                self._names = [edit.new_name if name in edit.names else name for name in self._names]
 
     def reviewed(self) -> Reviewed:
         used = np.zeros(len(self._names) + 1, bool)

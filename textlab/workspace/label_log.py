@@ -46,6 +46,9 @@ class LabelLog:
         """Oldest first, those undone included."""
         return list(self._edits.values())
 
+    def find(self, edit_id: str) -> Edit | None:
+        return self._edits.get(edit_id)
+
     def in_force(self) -> list[Edit]:
         return [edit for edit in self.edits if edit.can_be_undone and edit.id not in self.undone]
 
@@ -69,23 +72,23 @@ class LabelLog:
                 self._ledger.apply(edit)
                 self.reviewed: Reviewed = self._ledger.reviewed()
 
-    def undo(self, edit_id: str) -> None:
-        """The labels become what they would be had that edit never been made. A second call does nothing."""
+    def undo(self, *ids: str) -> None:
+        """The labels become what they would be had these edits never been made. A second call does nothing."""
         with self.lock:
-            if edit_id in self._edits and self._edits[edit_id].can_be_undone and edit_id not in self.undone:
-                self.add(Edit(Action.UNDO, target=edit_id))
+            if targets := set(ids) & {edit.id for edit in self.in_force()}:
+                self.add(Edit(Action.UNDO, targets=tuple(sorted(targets))))
 
-    def restore(self, edit_id: str) -> None:
+    def restore(self, *ids: str) -> None:
         with self.lock:
-            if edit_id in self.undone:
-                self.add(Edit(Action.RESTORE, target=edit_id))
+            if targets := set(ids) & self.undone:
+                self.add(Edit(Action.RESTORE, targets=tuple(sorted(targets))))
 
     def _note(self, edit: Edit) -> None:
         self._edits[edit.id] = edit
         if edit.action == Action.UNDO:
-            self.undone |= {edit.target}
+            self.undone |= set(edit.targets)
         elif edit.action == Action.RESTORE:
-            self.undone -= {edit.target}
+            self.undone -= set(edit.targets)
 
     def _replay(self) -> None:
         ledger = Ledger(self._uploaded, self._rows)

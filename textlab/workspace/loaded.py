@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from textlab.core import Corpus, Ints
+from textlab.core.digest import digest
 from textlab.review.ledger import Reviewed
 from textlab.workspace.label_log import LabelLog
 
@@ -18,6 +19,11 @@ class Loaded:
         self.unedited = uploaded if positions is None else replace(uploaded.take(positions), notices=notices)
         """The rows in use with their uploaded labels. No edit changes its digest, so a worker is sent it once."""
         self._latest: tuple[Reviewed, Corpus, Reviewed] | None = None
+
+    @property
+    def subset_digest(self) -> str:
+        """Empty if all rows are in use."""
+        return "" if len(self.unedited) == len(self.uploaded) else digest(self.unedited.rows.astype(np.int64))
 
     def now(self) -> tuple[Corpus, Reviewed]:
         """The rows in use with every edit so far."""

@@ -34,7 +34,7 @@ def rounds_view(subject: Subject) -> Listing | None:
     rounds, corpus = subject.clustering.rounds, subject.corpus
     assert rounds is not None
     last = len(rounds.losses)
-    scores = [found.scores for clusters in rounds.clusters.T if (found := agreement(clusters, corpus.labels))]
+    scores = [found.scores for clusters in rounds.clusters.T if (found := agreement(clusters, subject.truth))]
     left, right = st.columns([1.3, 1], gap="medium")
     with left:
         hovers = [for_hover(text, 120, 45) for text in corpus.texts.gather(rounds.drawn)]
@@ -60,7 +60,7 @@ def rounds_view(subject: Subject) -> Listing | None:
 
 
 def experiments_view(subject: Subject) -> None:
-    corpus, recipe = subject.corpus, subject.clustering.recipe
+    corpus, recipe = subject.corpus.with_labels(subject.truth), subject.clustering.recipe
     if reason := experiments.unsuitable(corpus):
         messages.warning(reason)
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from textlab.cluster.agreement import SCORES
-from textlab.core import Corpus, Steps
+from textlab.core import Corpus, Labels, Steps
 from textlab.jobs.clusterings import clustering_task, note_latest, with_users_names
 from textlab.ui import controls, jobs, layout, messages, session
 from textlab.ui.clusters import feedback_views, quality_views
@@ -15,6 +15,7 @@ from textlab.ui.clusters.drawer import open_drawer
 from textlab.ui.clusters.method_form import method_form
 from textlab.ui.clusters.shares_view import shares_view
 from textlab.ui.clusters.subject import Listing, Subject
+from textlab.ui.review.label_these import label_by_groups
 from textlab.workspace.assignments import assignments_table
 from textlab.workspace.tables import fits_excel
 
@@ -23,7 +24,7 @@ _MEANINGS = {
     "silhouette": "From -1 to 1: how much nearer documents are to their own cluster than to the next. It is measured "
     "in each method's own space, so it cannot rank methods.",
     "accuracy": "The share of labelled documents that are right when each cluster stands for one class, and each "
-    "class for one cluster. The clustering never saw the labels.",
+    "class for one cluster. The clustering never saw the labels. Those from clusters or models do not count.",
     "nmi": "Normalised mutual information: how much a document's cluster tells of its label, from 0 to 1.",
     "ari": "Adjusted Rand index: how well clusters and labels agree on which pairs belong together. Chance gives 0.",
     "f_measure": "Each class's F1 with the cluster that suits it best, averaged by class size.",
@@ -46,6 +47,7 @@ def clusters_page(corpus: Corpus, preparation: Steps) -> None:
     note_latest(session.workspace(), corpus, task.key)
     subject = Subject(corpus, with_users_names(session.workspace(), found), task.key)
     with toolbar:
+        label_by_groups(corpus, Labels(found.assignments, subject.clustering.names), "the clusters", "clusters")
         excel = fits_excel(len(corpus), corpus.longest_text)
         layout.table_download(lambda: assignments_table(corpus, subject.clustering), "clusters", "Export", excel)
     _scores(subject)

@@ -67,7 +67,7 @@ def silhouette_view(subject: Subject) -> Listing | None:
 
 
 def labels_view(subject: Subject) -> Listing | None:
-    scored, labels, names = subject.scored, subject.corpus.labels, subject.clustering.names
+    scored, labels, names = subject.scored, subject.truth, subject.clustering.names
     assert scored is not None
     drawn, cells = label_cells(scored)
     classes = int(np.count_nonzero(labels.sizes()))

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textlab.cluster.agreement import Agreement, agreement
 from textlab.cluster.result import NO_CLUSTER_NAME, Clustering
-from textlab.core import Corpus, Ints
+from textlab.core import Corpus, Ints, Labels
 from textlab.ui import layout, messages
 
 _CLICKS = "clusters-clicks"
@@ -33,9 +33,14 @@ class Subject:
     """Under the user's names."""
     key: str
 
+    @property
+    def truth(self) -> Labels:
+        """What clusters are scored against. Labels that were made from clusters would agree with them perfectly."""
+        return self.corpus.labels.truth()
+
     @cached_property
     def scored(self) -> Agreement | None:
-        return agreement(self.clustering.assignments, self.corpus.labels)
+        return agreement(self.clustering.assignments, self.truth)
 
     def name(self, cluster: int) -> str:
         return (*self.clustering.names, NO_CLUSTER_NAME)[cluster]

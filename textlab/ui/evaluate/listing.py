@@ -8,7 +8,7 @@ import streamlit as st
 from textlab.core import Ints, Labels
 from textlab.core.literal import counted
 from textlab.evaluate.evaluation import Evaluation
-from textlab.ui import controls, messages
+from textlab.ui import controls, messages, navigation
 from textlab.ui.documents import document_list
 from textlab.ui.evaluate.reasons import reasons
 from textlab.ui.evaluate.subject import Subject
@@ -47,7 +47,9 @@ def mistakes_view(subject: Subject) -> None:
     if chosen == _LISTS[0]:
         places = surest_first(run, wrong)
         found = f"{counted(len(places), 'mistake')} in {counted(len(wrong), 'test row')}."
-        messages.caption(f"{found} Where the model is sure and disagrees, the label itself may be wrong.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            messages.caption(f"{found} Where the model is sure and disagrees, the label itself may be wrong.")
+            navigation.link("review", "Review labels")
     elif chosen == _LISTS[1]:
         places = surest_first(run, np.ones_like(wrong))[::-1]
     else:

@@ -45,7 +45,7 @@ class Subject:
 
     @property
     def has_current_labels(self) -> bool:
-        return self.run.label_digest == self.corpus.labels.digest
+        return not self.run.outdated_for(self.corpus)
 
     def turned_to(self, key: str) -> "Subject":
         return replace(self, key=key)
@@ -80,7 +80,7 @@ def comparable_runs(corpus: Corpus, runs: dict[str, Evaluation]) -> dict[str, Ev
     for shared in (shared for shared in sets if asked in sets[shared]):
         settings.set("evaluate.shown.rows", shared)
         settings.set(RUN_KEY, asked)
-    current_first = sorted(sets, key=lambda shared: _any_of(sets[shared]).label_digest != corpus.labels.digest)
+    current_first = sorted(sets, key=lambda shared: bool(_any_of(sets[shared]).outdated_for(corpus)))
     titles = numbered_repeats({shared: _title(corpus, sets[shared]) for shared in current_first})
     help_text = "Only runs that learned from, and were tested on, the same rows can be compared."
     return sets[
@@ -123,4 +123,4 @@ def _title(corpus: Corpus, runs: dict[str, Evaluation]) -> str:
         counted(len(run.positions), "row"),
         counted(len(runs), "run"),
     ]
-    return " · ".join(parts if run.label_digest == corpus.labels.digest else ["Other labels", *parts])
+    return " · ".join(filter(None, [run.outdated_for(corpus).capitalize(), *parts]))

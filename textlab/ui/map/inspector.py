@@ -22,6 +22,7 @@ from textlab.ui.map import selection as selecting
 from textlab.ui.map.chart import Shown
 from textlab.ui.map.colour_form import region_names
 from textlab.ui.map.selection import Selection
+from textlab.ui.review.label_these import label_these
 
 TYPED_KEY = "map.typed"
 NEIGHBOURS = 10
@@ -60,6 +61,7 @@ def inspector(shown: Shown, preparation: Steps, next_step: Callable[[], None] | 
         with st.container(horizontal=True, vertical_alignment="center"):
             messages.heading(counted(len(selection.positions), "document"))
             st.button("Clear", type="tertiary", icon=":material/close:", on_click=selecting.choose, args=(None,))
+        label_these(shown.corpus, selection.positions, "a selection on the map", "map")
         if selection.clicked:
             return _document(shown, colouring, int(selection.positions[0]))
         return _group(shown.corpus, colouring, selection, preparation)

@@ -21,7 +21,7 @@ def shows_all_points(slot: str) -> bool:
 
 
 def scores(shown: Shown, out_of_view: int) -> None:
-    found, labels = shown.map, shown.corpus.labels
+    found, labels = shown.map, shown.corpus.labels.truth()
     count = neighbour_count(len(found.drawn))
     accuracy = memo(
         digest("map-labels", shown.request.task.key, labels.digest),

@@ -11,6 +11,7 @@ from textlab.core.literal import counted, for_html, shortened
 from textlab.figures.theme import class_colour
 from textlab.terms.concordance import Line, character_lines, page_of, word_lines
 from textlab.ui import controls, documents
+from textlab.ui.review.label_these import label_these
 from textlab.ui.terms.common import Chosen, on_texts
 
 LINES_A_PAGE = 15
@@ -26,6 +27,7 @@ def context_panel(chosen: Chosen) -> None:
             where = f"{counted(len(chosen.documents), 'time')} in {counted(len(positions), 'document')}{place}"
             term = for_html(shortened(chosen.term, 80))
             st.html(f'<h4 class="tl-heading">“{term}”<span class="tl-aside">{for_html(where)}</span></h4>')
+            label_these(corpus, positions, f"a search for “{shortened(chosen.term, 80)}”", "term")
             options = {"widget": st.segmented_control, "label_visibility": "collapsed"}
             shape = controls.choice("Show", "terms.context", ("In context", "Documents"), **options)
         if not len(positions):

@@ -10,6 +10,7 @@ from textlab.preprocess.preparation import verbatim
 from textlab.terms.counts import document_frequencies, highest
 from textlab.terms.search import query_terms, search, typed_words
 from textlab.ui import controls, documents, layout, matrices, messages, session
+from textlab.ui.review.label_these import label_these
 from textlab.ui.terms.common import Chosen, on_texts, word_term
 from textlab.ui.terms.marking import marked_document
 from textlab.ui.terms.subject import Subject, subject_form
@@ -45,7 +46,10 @@ def search_view(corpus: Corpus, card: DeltaGenerator) -> Chosen | None:
     if not query:
         messages.caption(f"Until you type, these are the best matches for a common term: {_quoted(matches.known)}.")
     elif matches.known:
-        messages.caption(f"Searched for {_quoted(matches.known)}.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            messages.caption(f"Searched for {_quoted(matches.known)}.")
+            source = f"a search for “{shortened(query, 80)}”"
+            label_these(subject.corpus, matches.positions, source, "search", ranked=True)
     if matches.unknown:
         messages.notices([f"Not among the corpus's terms: {_quoted(matches.unknown)}."])
     scores = {"Score": matches.scores}

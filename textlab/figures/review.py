@@ -1,0 +1,48 @@
+"""Class shares, by where the labels came from."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.core import Ints, Origin
+from textlab.core.literal import for_chart, shortened
+from textlab.figures.theme import themed
+from textlab.review.edits import ORIGIN_NAMES
+
+ORIGIN_COLOURS = {
+    Origin.UPLOADED: "#4263eb",
+    Origin.TYPED: "#009e73",
+    Origin.BLIND: "#a8405f",
+    Origin.SUGGESTED: "#56b4e9",
+    Origin.GROUPED: "#cc79a7",
+    Origin.PREDICTED: "#e69f00",
+}
+_ROW_HEIGHT = 27
+
+
+def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go.Figure:
+    """Largest first. A piece's custom data starts with its class code and its origin."""
+    totals = np.sum(list(sizes.values()), axis=0)
+    codes = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].tolist()
+    places = list(range(len(codes)))
+    traces = [
+        go.Bar(
+            x=counts[codes],
+            y=places,
+            orientation="h",
+            name=ORIGIN_NAMES[origin],
+            marker_color=ORIGIN_COLOURS[origin],
+            customdata=[(code, int(origin), for_chart(classes[code])) for code in codes],
+            hovertemplate=f"%{{customdata[2]}}<br>%{{x:,}} {ORIGIN_NAMES[origin]}<extra></extra>",
+        )
+        for origin, counts in sizes.items()
+    ]
+    written = [f"  {total / totals.sum():.1%} ({total:,})" for total in totals[codes]]
+    ends = go.Scatter(x=totals[codes], y=places, text=written, mode="text", textposition="middle right")
+    ends.update(hoverinfo="skip", showlegend=False, cliponaxis=False)
+    options = {"barmode": "stack", "bargap": 0.3, "dragmode": False, "showlegend": False}
+    figure = themed(go.Figure([*traces, ends]), 30 + _ROW_HEIGHT * max(len(codes), 4), **options)
+    ticks = [for_chart(shortened(classes[code], 36)) for code in codes]
+    figure.update_yaxes(tickvals=places, ticktext=ticks, range=[len(codes) - 0.5, -0.5], showgrid=False)
+    return figure.update_xaxes(visible=False, range=[0, 1.28 * totals.max()])

@@ -1,0 +1,45 @@
+"""The Review labels page's work as tasks. Each takes the unedited corpus, so an edit sends a worker only the labels."""
+
+from textlab.core import Recipe
+from textlab.core.digest import digest
+from textlab.jobs.task import Task
+from textlab.review.doubts import find_doubts
+from textlab.review.edits import Edit
+from textlab.review.finishing import label_the_rest
+from textlab.review.queue import make_queue
+from textlab.workspace.editing import keep_predictions
+from textlab.workspace.loaded import Loaded
+from textlab.workspace.workspace import Workspace
+
+QUEUES_SHELF = "label-queues"
+DOUBTS_SHELF = "label-doubts"
+FINISHING_SHELF = "labelling-the-rest"
+
+
+def queue_task(loaded: Loaded, recipe: Recipe) -> Task:
+    reviewed = loaded.now()[1]
+    arguments = (loaded.unedited, reviewed.labels.checked, reviewed.in_sample, recipe)
+    return Task("Learning from your labels", QUEUES_SHELF, _latest(loaded, recipe), make_queue, arguments)
+
+
+def doubts_task(loaded: Loaded, recipe: Recipe) -> Task:
+    reviewed = loaded.now()[1]
+    arguments = (loaded.unedited, reviewed.labels.checked, reviewed.in_sample, reviewed.settled, recipe)
+    return Task("Checking the labels", DOUBTS_SHELF, _latest(loaded, recipe), find_doubts, arguments)
+
+
+def finishing_task(loaded: Loaded, recipe: Recipe) -> Task:
+    """It logs its labels itself, so the page need not stay open."""
+
+    def keep(_: Workspace, edit: Edit) -> str:
+        keep_predictions(loaded, edit)
+        return edit.id
+
+    arguments = (loaded.unedited, loaded.now()[1].labels.checked, recipe)
+    key = digest(loaded.log.key, loaded.unedited.digest)
+    return Task("Labelling the rest", FINISHING_SHELF, key, label_the_rest, arguments, before_keeping=keep)
+
+
+def _latest(loaded: Loaded, recipe: Recipe) -> str:
+    """The edits are not in this key: newer advice replaces the older, which says what labels it was made from."""
+    return digest(loaded.unedited.digest, recipe.digest)

@@ -1,0 +1,116 @@
+"""A random sample to label with nothing in sight but the text, and the model's score on it."""
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Corpus, Origin, Recipe
+from textlab.core.literal import counted
+from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.metrics import scores
+from textlab.evaluate.splits import Split
+from textlab.evaluate.uncertainty import intervals
+from textlab.evaluate.wording import MEANINGS, TITLES, written, written_interval
+from textlab.jobs.runs import run_task, runs_of
+from textlab.review.edits import Action
+from textlab.ui import jobs, layout, messages, navigation, session
+from textlab.ui.evaluate.subject import show_run
+from textlab.ui.review import acting
+from textlab.ui.review.desk import card, desk
+from textlab.ui.review.model_choice import model_choice
+from textlab.workspace import editing
+from textlab.workspace.loaded import Loaded
+
+_USUAL_SIZE = 100
+_FEWEST_TO_SCORE = 20
+_SPLIT = Split("blind")
+
+
+def blind_view(loaded: Loaded) -> None:
+    corpus, reviewed = loaded.now()
+    size, waiting = int(reviewed.in_sample.sum()), reviewed.awaiting_blind_label()
+    if not size:
+        with st.container(border=True, key="empty-state"):
+            st.subheader("Get an honest score", anchor=False)
+            st.write(
+                "Labels from suggestions and clusters flatter a model, and rows picked for being hard do the opposite. "
+                "Label a random sample with nothing in sight but the text, and the model is scored on that."
+            )
+            _drawing(loaded, 0)
+        return
+    done, passed = int(corpus.labels.came_from(Origin.BLIND).sum()), int(reviewed.passed.sum())
+    with st.container(key="review-lead"):
+        state = f"{done:,} of {counted(size, 'random row')} labelled" + f", {passed:,} passed" * bool(passed)
+        messages.caption(f"{state}. No label or suggestion is shown. The model that is scored never learns from them.")
+    desk(
+        loaded,
+        "blind",
+        waiting,
+        lambda place: card(corpus, int(waiting[place])),
+        lambda decision: editing.label_blind(loaded, decision),
+    )
+    if done and (done >= _FEWEST_TO_SCORE or not len(waiting)):
+        settings, result = layout.settings_and_result()
+        with settings:
+            recipe = model_choice(corpus)
+            if not len(waiting):
+                _drawing(loaded, size)
+        with result:
+            _score(corpus, recipe)
+            messages.notices(_cautions(loaded, passed))
+
+
+def latest_blind_run(corpus: Corpus, recipe: Recipe) -> tuple[str, Evaluation] | None:
+    runs = runs_of(session.workspace(), corpus)
+    own = [(key, run) for key, run in runs.items() if run.split == _SPLIT and run.recipe.digest == recipe.digest]
+    return min(reversed(own), key=lambda pair: bool(pair[1].outdated_for(corpus)), default=None)
+
+
+def _drawing(loaded: Loaded, drawn: int) -> None:
+    if not (most := editing.most_to_draw(loaded)):
+        messages.caption("The sample can hold half the rows at most, so that some are left to learn from.")
+        return
+    key = f"review-draw-{drawn}-{most}"
+
+    def draw() -> None:
+        editing.draw_blind_sample(loaded, drawn + st.session_state[key])
+
+    more = st.number_input("More rows" if drawn else "Rows", 1, most, min(_USUAL_SIZE, most), 25, key=key, width=200)
+    reach = 98 / np.sqrt(drawn + more)  # The widest 95% interval, that of a score of 50%.
+    messages.caption(f"With {drawn + more:,} rows, a score is within about {reach:.0f} points. A draw is final.")
+    label, kind = ("Add to the sample", "secondary") if drawn else ("Draw the sample", "primary")
+    st.button(label, f"{key}-confirm", type=kind, on_click=acting.attempt, args=(loaded, "page", draw))
+
+
+def _score(corpus: Corpus, recipe: Recipe) -> None:
+    labels = corpus.labels.checked
+    if np.count_nonzero(labels.take(np.flatnonzero(~labels.came_from(Origin.BLIND))).sizes()) < 2:
+        messages.notices(["The model needs other rows to learn from; label two classes or more under “Unlabelled”."])
+        return
+    jobs.obtain(run_task(corpus, recipe, _SPLIT), button="Score the model")
+    if (found := latest_blind_run(corpus, recipe)) is None:
+        return
+    key, run = found
+    if why := run.outdated_for(corpus):
+        messages.warning(f"This result was {why}. Score the model again for a current one.")
+    with st.container(border=True):
+        messages.heading(f"{recipe.method.title}, on {counted(len(run.positions), 'row')} labelled blind")
+        for column, name in zip(st.columns(3), ("accuracy", "macro_f1", "mcc"), strict=True):
+            with column, st.container(gap=None):
+                st.metric(TITLES[name], written(name, scores(run)[name]), help=MEANINGS[name])
+                interval = written_interval(name, intervals(run)[name])
+                messages.caption(f"95% interval: {interval}" if interval else "Too few rows for an interval")
+        messages.caption(f"Always giving the commonest label would score {run.baseline().accuracy:.1%}.")
+        if st.button("See where it goes wrong", icon=":material/arrow_forward:", icon_position="right"):
+            show_run(key)
+            st.switch_page(navigation.page("evaluate"))
+
+
+def _cautions(loaded: Loaded, passed: int) -> list[str]:
+    sources = {edit.source for edit in loaded.log.edits if edit.action == Action.DRAW}
+    cautions = {
+        "Some of the sample was drawn from another subset, so it is not a fair sample of the rows in use now.": bool(
+            sources - {"", loaded.subset_digest}
+        ),
+        f"Passed rows, which the score leaves out and which may be the hardest: {passed:,}.": bool(passed),
+    }
+    return [text for text, applies in cautions.items() if applies]

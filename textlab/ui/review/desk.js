@@ -1,0 +1,239 @@
+// The browser's half of desk.py. Users' text only ever becomes text nodes.
+const KEYED_CLASSES = 10;
+const RESEND_MS = 3000;
+const PROBLEM_MS = 4000;
+const sittings = new Map(); // By desk, so that unsaved decisions and Undo outlast a look at another view.
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+const plain = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+const loose = (name) => plain(name.replace(/[_-]/g, " "));
+const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(16)).join("");
+
+class Desk {
+  constructor(root, key) {
+    if (!sittings.has(key)) sittings.set(key, { outbox: [], done: [], problem: null });
+    Object.assign(this, { root, key, sitting: sittings.get(key), card: null, marked: 0, drawn: new Map() });
+    this.input = root.querySelector("input");
+    this.input.oninput = () => ((this.marked = 0), this.draw());
+    this.input.onkeydown = (event) => this.typed(event);
+    this.onClick(this.part("undo"), () => this.undo());
+    this.onClick(this.part("skip"), () => this.skip());
+    this.listeners = new AbortController();
+    const { signal } = this.listeners;
+    document.addEventListener("keydown", (event) => this.pressed(event), { signal });
+    window.addEventListener("beforeunload", (event) => this.sitting.outbox.length && event.preventDefault(), { signal });
+    this.timer = setInterval(() => (root.isConnected ? this.resend() : this.close()), RESEND_MS / 3);
+  }
+
+  close() {
+    this.listeners.abort();
+    clearInterval(this.timer);
+  }
+
+  part(name) {
+    return this.root.querySelector(`.tl-desk-${name}`);
+  }
+
+  update(data, setStateValue) {
+    const first = !this.data, answers = new Map(data.answers), { sitting } = this;
+    Object.assign(this, { data, setStateValue });
+    for (const { id } of sitting.outbox.filter(({ id }) => answers.get(id))) {
+      sitting.problem = { text: `Not saved. ${answers.get(id)}`, at: Date.now() };
+      sitting.done = sitting.done.filter(({ decision }) => decision.id !== id);
+    }
+    sitting.outbox = sitting.outbox.filter(({ id }) => !answers.has(id));
+    this.card ??= this.next();
+    this.draw();
+    if (first) (this.classes().length && !this.needsTyping() ? this.root : this.input).focus({ preventScroll: true });
+  }
+
+  next() {
+    return this.data.cards.find(({ row }) => !this.sitting.outbox.some((sent) => sent.row === row)) ?? null;
+  }
+
+  // A class that was just typed has its button before the server has answered.
+  classes() {
+    const all = new Map(this.data.classes.map((each) => [each.name, each]));
+    for (const { name, isNew } of this.sitting.outbox) if (isNew && !all.has(name)) all.set(name, { name, isNew });
+    return [...all.values()];
+  }
+
+  // Few classes keep their keys from row to row. Of many, the keys go to the likeliest.
+  keyed() {
+    const all = this.classes();
+    return all.length <= KEYED_CLASSES ? all : this.card?.likeliest ?? [];
+  }
+
+  needsTyping() {
+    return this.classes().length > KEYED_CLASSES && !this.keyed().length;
+  }
+
+  found() {
+    const typed = this.input.value.trim().replace(/\s+/g, " "), all = this.classes(), many = all.length > KEYED_CLASSES;
+    if (!typed) return many ? all : [];
+    const exact = all.filter(({ name }) => plain(name) === plain(typed));
+    const partial = all.filter((each) => !exact.includes(each) && loose(typed).split(" ").every((word) => loose(each.name).includes(word)));
+    const created = exact.length ? [] : [{ name: typed, isNew: true, title: `New class “${typed}”` }];
+    return many ? [...exact, ...partial, ...created] : [...exact, ...created, ...partial];
+  }
+
+  send(decision) {
+    const { sitting } = this;
+    if (Date.now() - sitting.problem?.at > PROBLEM_MS) sitting.problem = null;
+    sitting.outbox.push(Object.assign(decision, { id: newId() }));
+    this.sentAt = 0;
+    this.resend();
+  }
+
+  resend() {
+    if (!this.sitting.outbox.length || Date.now() - this.sentAt < RESEND_MS) return;
+    this.sentAt = Date.now();
+    this.setStateValue("outbox", { decisions: [...this.sitting.outbox], at: this.sentAt });
+  }
+
+  decide(kind, says, { name = null, isNew = false } = {}) {
+    const { card } = this;
+    if (!card) return;
+    const decision = { kind, row: card.row, seen: card.label, suggested: card.likeliest[0]?.name, name, isNew };
+    this.send(decision);
+    this.sitting.done.push({ decision, card, says: `Row ${card.row.toLocaleString("en")} ${says}` });
+    this.show(this.next());
+  }
+
+  choose(chosen) {
+    const kept = chosen?.name === this.card?.label;
+    if (chosen) this.decide("choose", `${kept ? "kept as" : "labelled"} “${chosen.name}”`, chosen);
+  }
+
+  skip() {
+    if (this.data.mode === "blind") this.decide("choose", "passed");
+    else this.decide("skip", "skipped");
+  }
+
+  undo() {
+    const last = this.sitting.done.pop();
+    if (!last) return;
+    this.send({ kind: "undo", row: last.card.row, target: last.decision.id });
+    this.show(last.card);
+  }
+
+  show(card) {
+    Object.assign(this, { card, marked: 0 });
+    this.input.value = "";
+    this.draw();
+    (this.card && this.needsTyping() ? this.input : this.root).focus({ preventScroll: true });
+  }
+
+  // By the key's place, so that a Korean or Chinese layout works too.
+  pressed(event) {
+    const { code, target } = event;
+    if (!this.root.isConnected || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || target.closest("input, textarea, [role=dialog], [role=listbox]")) return;
+    const digit = /^(Digit|Numpad)(\d)$/.exec(code)?.[2];
+    if (event.key === "/" || code === "Slash") this.input.focus();
+    else if (digit) this.choose(this.keyed()[(Number(digit) + 9) % 10]);
+    else if (event.key === "Enter" && !target.closest("button, a")) this.choose(this.card?.likeliest[0]);
+    else if (code === "KeyK" && this.card?.label) this.choose({ name: this.card.label });
+    else if (code === "KeyS") this.skip();
+    else if (code === "KeyZ") this.undo();
+    else return;
+    event.preventDefault();
+  }
+
+  typed(event) {
+    if (event.isComposing) return;
+    const found = this.found(), step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Enter" && this.input.value.trim()) this.choose(found[this.marked]);
+    else if (event.key === "Escape") (this.input.value = ""), this.root.focus({ preventScroll: true });
+    else if (step && found.length) this.marked = (this.marked + step + found.length) % found.length;
+    else return;
+    event.preventDefault();
+    this.draw();
+    this.part("marked")?.scrollIntoView({ block: "nearest" });
+  }
+
+  // The second half of a double click would land on the next row.
+  onClick(button, action) {
+    button.onclick = (event) => event.detail < 2 && action();
+    return button;
+  }
+
+  name(name, before = "") {
+    const dot = element("i", "");
+    dot.style.background = this.data.classes.find((each) => each.name === name)?.colour ?? "#9aa1b1";
+    return Object.assign(element("span", "tl-desk-name", before || dot, name), { title: name });
+  }
+
+  button(chosen, { key, before, chance, style = "" } = {}) {
+    const title = chosen.title ? element("span", "tl-desk-name", chosen.title) : this.name(chosen.name, before);
+    const made = element("button", style, title, chance && element("small", "", chance), key && element("kbd", "", key));
+    return this.onClick(made, () => this.choose(chosen));
+  }
+
+  // Only what has changed is made again: a button that is replaced between press and release loses its click.
+  fill(name, about, make) {
+    const signature = JSON.stringify(about);
+    if (this.drawn.get(name) === signature) return;
+    this.drawn.set(name, signature);
+    this.part(name).replaceChildren(...make().filter(Boolean));
+  }
+
+  draw() {
+    const { card, sitting } = this, classes = this.classes(), blind = this.data.mode === "blind";
+    const waiting = sitting.outbox.length > 0, typed = this.input.value.trim();
+    this.root.classList.toggle("tl-desk-empty", !card && !waiting);
+    this.root.classList.toggle("tl-desk-searching", Boolean(typed));
+    this.input.placeholder = !classes.length ? "Type the name of its class, and press Enter"
+      : classes.length > KEYED_CLASSES ? `Find one of ${classes.length} classes, or add one ( / )` : "Add a class ( / )";
+    this.fill("card", card ?? waiting, () => (card ? this.cardParts(card) : [waiting ? "Saving…" : "No row is left here."]));
+    this.fill("main", [card, classes], () => (card ? this.mainChoices(card) : []));
+    this.fill("found", [typed, this.marked, classes], () =>
+      this.found().map((each, place) => this.button(each, typed && place === this.marked ? { style: "tl-desk-marked", key: "Enter" } : {})));
+    this.fill("skip", blind, () => [blind ? "Can't tell" : "Skip", element("kbd", "", "S")]);
+    this.part("undo").disabled = !sitting.done.length;
+    const last = sitting.done.at(-1)?.says, status = this.part("status");
+    status.textContent = sitting.problem?.text ?? (waiting ? "Saving…" : last ? `${last}. Saved.` : "");
+    for (const style of ["tl-box", "tl-problem"]) status.classList.toggle(style, Boolean(sitting.problem));
+  }
+
+  cardParts({ row, note, text, label, reason }) {
+    const place = [`Row ${row.toLocaleString("en")}`, note, label && "labelled"].filter(Boolean).join(" · ");
+    const parts = [
+      element("header", "", element("span", "", place), label && this.name(label)),
+      element("div", `tl-desk-text${text.length > 400 ? " tl-desk-long" : ""}`, text),
+    ];
+    if (!reason) return parts;
+    const similar = reason.similar.flatMap((other) => [this.name(other.label), element("span", "", other.text)]);
+    return [...parts, element("div", "tl-desk-reason",
+      element("p", "", reason.verdict),
+      reason.terms.length && element("p", "", reason.termsTitle, ...reason.terms.map((term) => element("mark", "", term))),
+      similar.length && element("p", "", reason.similarTitle),
+      element("div", "tl-desk-similar", ...similar))];
+  }
+
+  mainChoices({ label, likeliest }) {
+    const [best] = likeliest, chance = (name) => likeliest.find((each) => each.name === name)?.chance;
+    const none = Object.assign(element("button", "", "No suggestion yet"), { disabled: true });
+    const accept = best ? this.button(best, { key: "Enter", before: "Accept ", style: "tl-desk-accept" }) : none;
+    return [
+      this.data.mode !== "blind" && accept,
+      label && this.button({ name: label }, { key: "K", before: "Keep " }),
+      this.data.mode !== "blind" && element("hr", ""),
+      ...this.keyed().map((each, place) => this.button(each, { key: String((place + 1) % 10), chance: chance(each.name) })),
+    ];
+  }
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".tl-desk");
+  if (root.desk?.key !== data.desk) {
+    root.desk?.close();
+    root.desk = new Desk(root, data.desk);
+  }
+  root.desk.update(data, setStateValue);
+}

@@ -1,0 +1,99 @@
+"""Turns documents that are in view on any page into labels: a cluster, a selection, a search, or all clusters."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Corpus, Ints, Labels
+from textlab.core.digest import digest
+from textlab.core.literal import counted
+from textlab.ui import messages, navigation, session
+from textlab.ui.review import acting
+from textlab.workspace import editing
+from textlab.workspace.loaded import Loaded
+
+_ICON = ":material/new_label:"
+_WIDTH = 330
+
+
+def label_these(corpus: Corpus, positions: Ints, source: str, key: str, name: str = "", ranked: bool = False) -> Corpus:
+    """One class for these documents. `name` is offered for it; a `ranked` list can be labelled from its top alone.
+
+    Gives the corpus with its labels as they are now, for a dialog that is drawn again without its page.
+    """
+    if not len(positions) or (found := _in_loaded(corpus, positions)) is None:
+        return corpus
+    loaded, places = found
+    now, key = loaded.now()[0], f"label-{key}-{digest(loaded.log.key, corpus.rows[positions])}"
+    with st.popover("Label these" if len(positions) > 1 else "Label this", icon=_ICON, key=key):
+        st.selectbox(
+            "Class",
+            list(dict.fromkeys([name, *now.labels.classes] if name else now.labels.classes)),
+            0 if name else None,
+            key=f"{key}-class",
+            placeholder="Choose one, or type a new name",
+            accept_new_options=True,
+            width=_WIDTH,
+        )
+        if ranked and len(places) > 1:
+            st.number_input("How many, from the top", 1, len(places), len(places), key=f"{key}-top", width=_WIDTH)
+
+        def wanted() -> tuple[Ints, Labels]:
+            """Read at the click, which may bring a new name or number with it."""
+            top, chosen = places[: st.session_state.get(f"{key}-top")], st.session_state.get(f"{key}-class")
+            return top, Labels(np.zeros(len(top), np.int32), (chosen or "",))
+
+        _confirm(loaded, wanted, source, key)
+    return now if corpus.digest_without_labels == now.digest_without_labels else corpus
+
+
+def label_by_groups(corpus: Corpus, groups: Labels, source: str, key: str) -> None:
+    """Every document that is in a group, under that group's name."""
+    positions = np.flatnonzero(groups.labelled)
+    if not len(positions) or (found := _in_loaded(corpus, positions)) is None:
+        return
+    loaded, places = found
+    with st.popover("Make labels", icon=_ICON, key=f"label-{key}"):
+        with st.container(width=_WIDTH):
+            messages.caption("Each cluster becomes a class, under its name. Clusters of one name become one class.")
+        key = f"label-{key}-{digest(loaded.log.key, groups.codes)}"
+        _confirm(loaded, lambda: (places, groups.take(positions)), source, key)
+
+
+def _in_loaded(corpus: Corpus, positions: Ints) -> tuple[Loaded, Ints] | None:
+    loaded = session.workspace().loaded
+    places = None if loaded is None else loaded.positions_of(corpus, positions)
+    return None if loaded is None or places is None else (loaded, places)
+
+
+def _confirm(loaded: Loaded, wanted: Callable[[], tuple[Ints, Labels]], source: str, key: str) -> None:
+    places, given = wanted()
+
+    def label() -> None:
+        overwrite = st.session_state.get(f"{key}-overwrite", len(places) == 1)
+        st.session_state[f"{key}-edit"] = editing.label_groups(loaded, *wanted(), source, overwrite)
+
+    with st.container(width=_WIDTH):
+        edit = st.session_state.get(f"{key}-edit")
+        if edit and edit.id not in loaded.log.undone:
+            acting.undo_line(loaded, edit, key)
+        count = len(places)
+        if count > 1 and (labelled := count - int(loaded.now()[1].open[places].sum())):
+            help_text = (
+                "The uploaded labels are kept underneath, and the edit can be undone. Blind labels never change."
+            )
+            if not st.checkbox(f"Also the {labelled:,} with a label", key=f"{key}-overwrite", help=help_text):
+                count -= labelled
+        st.button(
+            f"Label {counted(count, 'document')}",
+            f"{key}-confirm",
+            type="primary",
+            disabled=not count or not all(given.classes),
+            on_click=acting.attempt,
+            args=(loaded, key, label),
+        )
+        acting.refusal(key)
+        if len(places) > 1:
+            messages.caption("Models learn from such labels, but are not tested on them.")
+        navigation.link("review", "Review labels")

@@ -1,0 +1,19 @@
+"""The model that labels the rest, and that the blind sample scores."""
+
+from textlab import catalog
+from textlab.classify.auto_methods import AUTO
+from textlab.core import Corpus, Recipe
+from textlab.core.literal import numbered_repeats
+from textlab.evaluate.leaderboard import run_names
+from textlab.jobs.runs import runs_of
+from textlab.ui import controls, session
+
+
+def model_choice(corpus: Corpus) -> Recipe:
+    auto = catalog.recipe_for(AUTO.step(), session.preparation(), seed=session.seed())
+    runs = {run.recipe.digest: run for run in runs_of(session.workspace(), corpus).values()}
+    runs.pop(auto.digest, None)
+    titles = numbered_repeats({auto.digest: AUTO.title} | run_names(runs))
+    help_text = "Auto, or any model that you have tried on Train. It learns from the labels as they are now."
+    key = controls.choice("Model", "review.model", list(titles), format_func=titles.get, help=help_text)
+    return runs[key].recipe if key in runs else auto

@@ -1,0 +1,60 @@
+"""The Review labels page's arrangement: where the labels stand, and one view."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from textlab.core import Labels
+from textlab.figures.review import ORIGIN_COLOURS
+from textlab.figures.theme import GRID
+from textlab.review.edits import ORIGIN_NAMES
+from textlab.ui import controls, layout, session
+from textlab.ui.review import acting
+from textlab.ui.review.blind_view import blind_view
+from textlab.ui.review.classes_view import classes_view
+from textlab.ui.review.history_view import history_view
+from textlab.ui.review.queue_view import queue_view
+from textlab.ui.review.rest_view import rest_view
+from textlab.ui.review.wrong_view import wrong_view
+from textlab.workspace.labelled_tables import labelled_table, sizes_by_origin
+from textlab.workspace.tables import fits_excel
+
+VIEWS = {
+    "Likely wrong": wrong_view,
+    "Unlabelled": queue_view,
+    "Blind sample": blind_view,
+    "Label the rest": rest_view,
+    "Classes": classes_view,
+    "History": history_view,
+}
+
+
+def review_page() -> None:
+    if (loaded := session.workspace().loaded) is None:
+        return
+    st.html(Path(__file__).with_name("style.css"))
+    _origins(loaded.now()[0].labels)
+    uploaded = loaded.uploaded
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        first = "Likely wrong" if uploaded.labels.labelled[uploaded.has_text].all() else "Unlabelled"
+        key = f"review.view.{loaded.log.key[:8]}"
+        view = controls.choice("View", key, list(VIEWS), first, st.segmented_control, label_visibility="collapsed")
+        excel = fits_excel(len(uploaded), uploaded.longest_text)
+        layout.table_download(lambda: labelled_table(loaded), "labelled", "Download the labelled file", excel)
+    with st.container(key="review-refusal"):
+        acting.refusal("page")
+    VIEWS[view](loaded)
+
+
+def _origins(labels: Labels) -> None:
+    parts = [
+        (ORIGIN_NAMES[origin], ORIGIN_COLOURS[origin], int(sizes.sum()))
+        for origin, sizes in sizes_by_origin(labels).items()
+    ]
+    if unlabelled := int((~labels.labelled).sum()):
+        parts.append(("unlabelled", GRID, unlabelled))
+    bar = "".join(f'<i style="flex:{count};background:{colour}"></i>' for _, colour, count in parts)
+    legend = "".join(
+        f'<span><i style="background:{colour}"></i><b>{count:,}</b> {name}</span>' for name, colour, count in parts
+    )
+    st.html(f'<div class="tl-origins"><div>{bar}</div><p>{legend}</p></div>')

@@ -1,0 +1,93 @@
+"""Likely wrong labels: accept the suggestion, choose another class, or keep the label."""
+
+import numpy as np
+import streamlit as st
+
+from textlab.core import Corpus
+from textlab.core.literal import counted, shortened
+from textlab.evaluate.wording import written_probability
+from textlab.jobs.review import doubts_task
+from textlab.review.doubts import LEAST_ODDS, Doubts
+from textlab.review.edits import Action
+from textlab.review.features import teaching_labels
+from textlab.ui import documents, jobs, layout, messages
+from textlab.ui.review import advice
+from textlab.ui.review.desk import Card, card, desk
+from textlab.workspace import editing
+from textlab.workspace.loaded import Loaded
+
+_STALE_SHARE = 0.05
+_SIMILAR_SHOWN = 3
+
+
+def wrong_view(loaded: Loaded) -> None:
+    corpus, reviewed = loaded.now()
+    known = teaching_labels(corpus, reviewed.labels, reviewed.in_sample)
+    if (known.sizes() > 1).sum() < 2:
+        messages.notices(["Labels can be checked once two classes have two rows each. Start under “Unlabelled”."])
+        return
+
+    def is_stale(doubts: Doubts) -> bool:
+        renamed = not set(doubts.labels.classes) <= set(corpus.labels.classes)
+        return renamed or bool(doubts.changed_in(known).sum() > _STALE_SHARE * known.labelled.sum())
+
+    recipe = advice.recipe_for(corpus)
+    task = doubts_task(loaded, recipe)
+    doubts, job = advice.latest(task, is_stale)
+    if doubts is None:
+        advice.follow(task, job, in_full=True)
+        return
+    changed = doubts.changed_in(known)
+    places = np.flatnonzero(~(changed | reviewed.settled)[doubts.positions])
+    positions = doubts.positions[places]
+    with st.container(horizontal=True, vertical_alignment="center", key="review-lead"):
+        messages.caption(_summary(doubts, len(places)) + " Checking again…" * bool(job and job.active))
+        more = not len(places) and doubts.found > len(doubts.positions)
+        help_text = "Checks again with the labels as they are now. Rows that you have decided on stay out."
+        options = {"help": help_text, "disabled": bool(job) or not (changed.any() or more), "type": "tertiary"}
+        st.button("Check again", icon=":material/refresh:", on_click=jobs.start, args=(task,), **options)
+    desk(
+        loaded,
+        "wrong",
+        positions,
+        lambda place: _card(corpus, doubts, int(places[place])),
+        lambda decision: editing.label_row(loaded, decision, Action.FIX),
+    )
+    if (listing := st.expander("All the flagged rows", key="review-flagged", on_change="rerun")).open:
+        suggested = [doubts.labels.classes[code] for code in doubts.likeliest[places, 0]]
+        extra = {"Suggested": suggested, "Probability": doubts.probabilities[places, 0]}
+        with listing:
+            documents.document_list(corpus, positions, "likely-wrong", extra)
+    layout.recipe_line(recipe)
+    advice.follow(task, job)
+
+
+def _summary(doubts: Doubts, left: int) -> str:
+    checked = counted(int(doubts.labels.labelled.sum()), "label")
+    if not doubts.found:
+        return f"Of {checked}, none that you have yet to decide on has a rival {LEAST_ODDS} times as likely."
+    kept = f" of the first {len(doubts.positions):,}" * (doubts.found > len(doubts.positions))
+    return (
+        f"Of {checked}, {doubts.found:,} look doubtful; {left:,}{kept} to go, the worst first. "
+        "The model is often the one that is wrong, so stop when you keep most."
+    )
+
+
+def _card(corpus: Corpus, doubts: Doubts, place: int) -> Card:
+    position, classes = int(doubts.positions[place]), doubts.labels.classes
+    likeliest, label = [classes[code] for code in doubts.likeliest[place]], classes[doubts.labels.codes[position]]
+    others = doubts.neighbours[place][doubts.neighbours[place] >= 0]
+    names = corpus.labels.take(others).names().to_list()
+    sure, unsure = (written_probability(p) for p in (doubts.probabilities[place, 0], doubts.belief[place]))
+    reason = {
+        "verdict": f"A model that never saw this row gives “{likeliest[0]}” {sure}, and its label {unsure}.",
+        "termsTitle": "Much commoner in that class:",
+        "terms": list(doubts.terms[place]),
+        "similarTitle": f"Of the {counted(len(others), 'most similar row')}, {names.count(likeliest[0])} have the "
+        f"suggested label and {names.count(label)} have this one. The nearest:",
+        "similar": [
+            {"label": name or "no label", "text": shortened(corpus.texts[other], 160)}
+            for other, name in zip(others.tolist()[:_SIMILAR_SHOWN], names, strict=False)
+        ],
+    }
+    return card(corpus, position, likeliest, doubts.probabilities[place]) | {"label": label, "reason": reason}

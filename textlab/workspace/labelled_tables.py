@@ -1,0 +1,90 @@
+"""The edited labels and their log, as tables to take away."""
+
+from datetime import datetime
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Ints, Labels, Origin
+from textlab.core.literal import counted
+from textlab.review.edits import ORIGIN_NAMES, Action, Edit
+from textlab.workspace.label_log import LabelLog
+from textlab.workspace.loaded import Loaded
+from textlab.workspace.tables import with_new_columns
+
+
+def labelled_table(loaded: Loaded) -> pl.DataFrame:
+    """Every row and column of the file, whatever the subset; then the label, its origin and a model's confidence."""
+    with loaded.log.lock:
+        labels, edits = loaded.log.reviewed.labels, loaded.log.in_force()
+    uploaded, confidence = loaded.uploaded, np.full(len(labels), np.nan)
+    for edit in edits:
+        if edit.confidence is not None:
+            confidence[np.searchsorted(uploaded.rows, edit.rows)] = edit.confidence
+    predicted = labels.came_from(Origin.PREDICTED)
+    sureness = pl.Series("label_confidence", np.where(predicted, confidence.round(4), np.nan), nan_to_null=True)
+    origins = np.where(labels.labelled, 0 if labels.origins is None else labels.origins, -1)
+    return with_new_columns(
+        uploaded.table,
+        labels.names().rename("reviewed_label"),
+        Labels(origins, tuple(ORIGIN_NAMES[origin] for origin in Origin)).names().rename("label_origin"),
+        *([sureness] if predicted.any() else []),
+    )
+
+
+def sizes_by_origin(labels: Labels) -> dict[Origin, Ints]:
+    """Each class's rows, for every origin that occurs."""
+    sizes = {
+        origin: np.bincount(labels.codes[labels.came_from(origin)], minlength=len(labels.classes)) for origin in Origin
+    }
+    return {origin: counts for origin, counts in sizes.items() if counts.any()}
+
+
+def shares_table(labels: Labels) -> pl.DataFrame:
+    sizes = labels.sizes()
+    columns = {"class": labels.classes, "rows": sizes, "share": (sizes / max(sizes.sum(), 1)).round(4)}
+    by_origin = {ORIGIN_NAMES[origin]: counts for origin, counts in sizes_by_origin(labels).items()}
+    return (
+        pl.DataFrame(columns | by_origin).filter(pl.col("rows") > 0).sort("rows", descending=True, maintain_order=True)
+    )
+
+
+def history_table(loaded: Loaded, edits: list[Edit]) -> pl.DataFrame:
+    """An edit of a single row comes with the start of its text."""
+    log, uploaded = loaded.log, loaded.uploaded
+    rows = [
+        (
+            datetime.fromtimestamp(edit.made_at).strftime("%Y-%m-%d %H:%M:%S"),
+            "undone" * (edit.id in log.undone),
+            described(log, edit),
+            ORIGIN_NAMES[Origin(edit.origin)] if edit.action in (Action.LABEL, Action.FIX) else "",
+            int(edit.rows[0]) if len(edit.rows) == 1 else None,
+        )
+        for edit in edits
+    ]
+    schema = {**dict.fromkeys(("When", "State", "Edit", "Origin"), pl.String), "row": pl.Int64}
+    texts = pl.DataFrame({"row": uploaded.rows.astype(np.int64), "Text": uploaded.texts})
+    table = pl.DataFrame(rows, schema, orient="row").join(texts, "row", "left", maintain_order="left").drop("row")
+    return table.with_columns(pl.col("Text").str.head(200).str.replace_all(r"\s+", " ").fill_null(""))
+
+
+def described(log: LabelLog, edit: Edit) -> str:
+    rows = f"row {edit.rows[0]:,}" if len(edit.rows) == 1 else counted(len(edit.rows), "row")
+    before = log.replaced_by(edit)
+    match edit.action:
+        case Action.LABEL | Action.FIX:
+            given = f"“{edit.names[0]}”" if len(edit.names) == 1 else f"with {len(edit.names):,} classes"
+            # A blind label's line must not give away what the row was called before.
+            was = f", was “{before}”" if before and edit.origin != Origin.BLIND else ""
+            return f"Labelled {rows} {given}{was}" + f": {edit.source}" * bool(edit.source)
+        case Action.KEEP:
+            return f"Kept {rows}" + (f" as “{before}”" if before else "")
+        case Action.RENAME:
+            return f"Renamed {', '.join(f'“{name}”' for name in edit.names)} to “{edit.new_name}”"
+        case Action.DRAW:
+            return f"Drew {counted(len(edit.rows), 'row')} for the blind sample"
+        case Action.PASS:
+            return f"Passed {rows} of the blind sample"
+    only = log.find(edit.targets[0]) if len(edit.targets) == 1 else None
+    what = described(log, only) if only and only.can_be_undone else counted(len(edit.targets), "edit")
+    return f"{'Undid' if edit.action == Action.UNDO else 'Restored'}: {what}"
