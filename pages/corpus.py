@@ -2,7 +2,9 @@ import streamlit as st
 
 from textlab.ui import controls, layout, messages, session
 from textlab.ui.corpus import guesses, health, loading, overview, sources, status, subset
+from textlab.ui.projects import arrivals
 
+arrivals.follow()
 workspace = session.workspace()
 if (corpus := workspace.corpus) is None:
     layout.header("Corpus", "Welcome to TextLab. To explore, cluster and classify texts, first choose some.")
@@ -13,7 +15,7 @@ if (corpus := workspace.corpus) is None:
 layout.header("Corpus", "The documents that every other page works on.")
 sources.another()
 status.import_status()
-whole, origin = loading.current(workspace, corpus)
+whole, origin = loading.current(workspace)
 with st.container(border=True):
     overview.headline(corpus)
     guesses.column_choices(whole, origin)

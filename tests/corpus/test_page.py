@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from textlab.core import cache
 from textlab.ui.corpus import loading
-from textlab.workspace import projects as workspaces
 
 IMPORTS = Path(__file__).parent / "imports"
 TICKETS = b"""subject,body,desk,urgent
@@ -24,13 +22,6 @@ def box(app, label):
     return next(widget for widget in widgets if widget.label == label)
 
 
-def restart(app):
-    workspaces._open.clear()
-    cache.clear()
-    app.workspace = workspaces.workspace_of(app.at.session_state["workspace-secret"])
-    return app.run()
-
-
 def test_a_newcomer_opens_a_sample_in_one_click(app):
     app.open("corpus").click("Open")
     assert app.workspace.corpus.name == "Support messages"
@@ -45,10 +36,10 @@ def test_pasted_cells(app):
 
 
 def test_columns_and_format_can_be_changed_after_a_restart(app):
-    restart(upload(app.open("corpus"), "tickets.csv", TICKETS))
+    upload(app.open("corpus"), "tickets.csv", TICKETS).restart()
     box(app, "Text column").set_value(["subject", "body"])
     box(app.run(), "Label column").set_value("desk")
-    corpus = restart(app.run()).workspace.corpus
+    corpus = app.run().restart().workspace.corpus
     assert (corpus.texts[0], corpus.labels.classes) == ("Late\nWhere is my parcel", ("pay", "post"))
     box(app, "Header row").set_value(False)
     assert len(app.click("Read again").workspace.corpus) == 4
@@ -62,6 +53,17 @@ def test_a_failed_import_keeps_the_corpus_and_can_be_corrected(app, sample):
     box(app, "Text column").set_value("y")
     assert app.click("Read again").workspace.corpus.texts.to_list() == ["2", "4"]
     assert not app.problems
+
+
+def test_other_files_start_a_project_and_the_same_ones_do_not(app, monkeypatch):
+    first = upload(app.open("corpus"), "tickets.csv", TICKETS).workspace
+    first.saved("runs").put("run", 1)
+    assert upload(app, "tickets.csv", TICKETS).workspace is first
+    assert upload(app, "a.txt", b"Hi").workspace is not first and "“tickets.csv” is kept" in app.html
+    monkeypatch.setattr(loading, "_INLINE_BYTES", 0)
+    assert len(upload(app, "tickets.csv", TICKETS + b"Fee,Why so high,pay,no\n").workspace.corpus) == 4
+    assert [project.name for project in app.projects.all()] == ["tickets.csv (2)", "a.txt", "tickets.csv"]
+    assert len(first.corpus) == 3 and first.saved("runs").keys() == ["run"] and not app.workspace.saved("runs").keys()
 
 
 def test_a_refused_column_changes_nothing(app):
@@ -82,7 +84,7 @@ def test_a_subset_is_applied_and_undone(app, sample):
     box(app.open("corpus", sample, {"corpus.view": "Subset"}), "Containing").set_value("refund")
     part = app.run().click("Work on this subset").workspace.corpus
     assert part.rows.tolist() == [row for row, text in enumerate(sample.texts, 1) if "refund" in text.lower()]
-    assert restart(app).click("Use all documents").workspace.corpus.digest == sample.digest
+    assert app.restart().click("Use all documents").workspace.corpus.digest == sample.digest
 
 
 @pytest.mark.parametrize("view", ["Overview", "Health", "Subset"])
@@ -96,7 +98,7 @@ def test_reading_again_keeps_the_choices_whose_columns_remain(app):
     box(app, "Text column").set_value(["subject"])
     box(app.run(), "Label column").set_value("desk")
     box(app.run(), "Language").set_value("de")
-    box(restart(app.run()), "Encoding").set_value("cp1252")
+    box(app.run().restart(), "Encoding").set_value("cp1252")
     corpus = app.click("Read again").workspace.corpus
     assert (corpus.text_columns, corpus.label_column, corpus.language) == (("subject",), "desk", "de")
     box(app, "Header row").set_value(False)

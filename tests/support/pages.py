@@ -7,17 +7,41 @@ import pytest
 
 
 class App:
-    def __init__(self):
+    def __init__(self, secret=None):
+        """With another's `secret`, a second tab of the same person."""
         from streamlit.testing.v1 import AppTest
 
         from textlab.ui import session
-        from textlab.workspace.projects import workspace_of
+        from textlab.workspace.projects import Projects
 
-        secret = secrets.token_urlsafe(32)
-        self.workspace = workspace_of(secret)
+        self.secret = secret or secrets.token_urlsafe(32)
+        self.projects = Projects.of(self.secret)
         self.board = session.board()
         self.at = AppTest.from_file(str(Path(__file__).with_name("entry.py")), default_timeout=120)
-        self.at.session_state[session.SECRET_KEY] = secret
+        self.at.session_state[session.SECRET_KEY] = self.secret
+        self.workspace = self.projects.latest()
+
+    @property
+    def workspace(self):
+        """The project that this tab is in now."""
+        from textlab.ui import session
+
+        return self.projects.open(self.at.session_state[session.PROJECT_KEY])
+
+    @workspace.setter
+    def workspace(self, project):
+        from textlab.ui import session
+
+        self.at.session_state[session.PROJECT_KEY] = project.id
+
+    def restart(self):
+        """As after a restart of the server: nothing is in memory."""
+        from textlab.core import cache
+        from textlab.workspace import projects
+
+        projects._open.clear()
+        cache.clear()
+        return self.run()
 
     def open(self, page, corpus=None, settings=None):
         """`settings` are remembered widgets' values, by key."""

@@ -41,5 +41,5 @@ def test_trimming_drops_the_oldest_cached_files_and_no_saved_work(tmp_path):
 
 def test_each_secret_has_its_own_folder_which_does_not_reveal_it():
     assert workspace_of("one") is workspace_of("one")
-    assert workspace_of("../two").folder.parent == workspace_of("one").folder.parent
-    assert "two" not in workspace_of("../two").folder.name
+    first, second = workspace_of("one").folder.parent, workspace_of("../two").folder.parent
+    assert first != second and first.parent == second.parent and "two" not in second.name

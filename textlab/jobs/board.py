@@ -5,16 +5,18 @@ import threading
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from textlab.core import Cancelled, Corpus, InputError
+from textlab.core import Cancelled, Corpus, InputError, cache, scope
 from textlab.core.progress import Listener, Progress
 from textlab.jobs.pretrained import supplies_for
 from textlab.jobs.task import Batch, Supply, Task
+from textlab.workspace.projects import scope_of
 from textlab.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -93,13 +95,30 @@ class JobBoard:
         return next((job for job in self.jobs_of(workspace, task.shelf) if job.key == task.key), None)
 
     def jobs_of(self, workspace: Workspace, shelf: str | None = None) -> list[Job]:
-        return [job for job in self._jobs if job.workspace is workspace and shelf in (None, job.shelf)]
+        return [job for job in self._jobs if job.workspace.folder == workspace.folder and shelf in (None, job.shelf)]
 
     def dismiss(self, job: Job) -> None:
         """Cancel a job and forget it."""
         job.cancel()
         with self._changed:
             self._jobs = [other for other in self._jobs if other is not job]
+
+    def forget(self, workspace: Workspace) -> threading.Thread:
+        """Stop a workspace's jobs, and clear it from every process's memory. The thread ends when that is done."""
+        jobs = self.jobs_of(workspace)
+        for job in jobs:
+            self.dismiss(job)
+
+        def clear() -> None:
+            for job in jobs:
+                job.ended.wait()
+            cache.forget(str(workspace.folder))
+            with suppress(InputError, OSError, RuntimeError):  # Workers that are gone remember nothing.
+                self._workers().forget(str(workspace.folder))
+
+        clearing = threading.Thread(target=clear, daemon=True)
+        clearing.start()
+        return clearing
 
     def call(self, function: Callable[..., T], *arguments: Any, supplies: Sequence[Supply] = ()) -> T:
         """Run something short, such as a typed prediction, on a worker that no job can block."""
@@ -121,6 +140,7 @@ class JobBoard:
         return self._starting.result()
 
     def _see_through(self, job: Job, task: Task | Batch) -> None:
+        scope.enter(scope_of(job.workspace))
         try:
             if isinstance(task, Batch):
                 self._run_in_turn(job, task)

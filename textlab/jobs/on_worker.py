@@ -11,8 +11,9 @@ from typing import Any
 import cloudpickle
 from distributed import Event, Worker, WorkerPlugin, get_worker
 
-from textlab.core import Cancelled, InputError, cache
+from textlab.core import Cancelled, InputError, cache, scope
 from textlab.core.progress import Progress, listening
+from textlab.workspace.files import is_disk_full, write_problem
 
 PROGRESS_TOPIC = "textlab-progress"
 OUT_OF_MEMORY = "This needs more memory than a job may use; try a sample of the corpus or smaller settings."
@@ -36,15 +37,21 @@ class Outcome:
     costly: dict[str, cache.Entry] = field(default_factory=dict)
 
 
-def missing_keys(keys: list[str]) -> list[str]:
-    return [key for key in keys if not cache.holds(key)]
+def missing_keys(keys: list[str], whose: bytes) -> list[str]:
+    with scope.within(cloudpickle.loads(whose)):
+        return [key for key in keys if not cache.holds(key)]
 
 
 def run(payload: bytes, job_id: str | None) -> bytes:
     """Bytes in and out, so that Dask neither inspects nor rewrites the values."""
-    function, arguments, keys, sent = cloudpickle.loads(payload)
+    whose, function, arguments, keys, sent = cloudpickle.loads(payload)
     try:
-        with cache.pinned(keys, sent), cache.collecting_costly() as costly, listening(_Reporter(job_id)):
+        with (
+            scope.within(whose),
+            cache.pinned(keys, sent),
+            cache.collecting_costly() as costly,
+            listening(_Reporter(job_id)),
+        ):
             result = function(*(cache.get(item.key) if isinstance(item, Cached) else item for item in arguments))
         outcome = Outcome(result, costly=costly if job_id else {})
     except Cancelled:
@@ -53,8 +60,9 @@ def run(payload: bytes, job_id: str | None) -> bytes:
         outcome = Outcome(problem=str(error))
     except MemoryError:
         outcome = Outcome(problem=OUT_OF_MEMORY)
-    except Exception:
-        outcome = Outcome(problem=UNEXPECTED, details=traceback.format_exc())
+    except Exception as error:
+        full = isinstance(error, OSError) and is_disk_full(error) and write_problem(error, "the work in progress")
+        outcome = Outcome(problem=full) if full else Outcome(problem=UNEXPECTED, details=traceback.format_exc())
     return bytes(cloudpickle.dumps(outcome))
 
 

@@ -15,7 +15,7 @@ import psutil
 from distributed import Client, Event, Future, KilledWorker, LocalCluster, fire_and_forget
 from distributed.system import MEMORY_LIMIT
 
-from textlab.core import Cancelled, Corpus, InputError
+from textlab.core import Cancelled, Corpus, InputError, cache, scope
 from textlab.core.cache import Entry
 from textlab.core.progress import Progress
 from textlab.jobs import on_worker
@@ -63,6 +63,10 @@ class Workers:
 
     def close(self) -> None:
         self._resources.close()
+
+    def forget(self, project: str) -> None:
+        """Every worker lets go of what it remembers for a project."""
+        self._client.run(cache.forget, project, on_error="ignore")
 
     def job_addresses(self) -> list[str]:
         """The workers that may take a job: all but the one for short calls, if there are several."""
@@ -114,12 +118,14 @@ class Workers:
     ) -> bytes:
         large = [_as_supply(item) for item in arguments]
         offered = {supply.key: supply for supply in (*large, *supplies) if isinstance(supply, Supply)}
-        lacking = self._client.submit(on_worker.missing_keys, list(offered), workers=[address], pure=False)
+        whose = scope.current()
+        asking = (on_worker.missing_keys, list(offered), cloudpickle.dumps(whose))
+        lacking = self._client.submit(*asking, workers=[address], pure=False)
         keys = self._result(lacking, address, None, threading.Event())
         loaded = {key: offered[key].load() if offered[key].with_notices else (offered[key].load(), ()) for key in keys}
         sent: dict[str, Entry] = {key: entry for key, entry in loaded.items() if entry}
         small = [Cached(item.key) if isinstance(item, Supply) else item for item in large]
-        return bytes(cloudpickle.dumps((function, small, list(offered), sent)))
+        return bytes(cloudpickle.dumps((whose, function, small, list(offered), sent)))
 
     def _result(self, future: Future, address: str, job_id: str | None, stop: threading.Event) -> Any:
         asked_to_stop = None

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from textlab.core.digest import digest
 from textlab.core.home import home_folder
-from textlab.workspace.files import replacing
+from textlab.workspace.people import owner_secret
 
 LAUNCH_TOKEN = secrets.token_urlsafe(24)
 """Signs a browser in as the owner. It is new at each launch, so a link in the browser's history goes stale."""
@@ -34,15 +34,6 @@ def cookie_name() -> str:
 
 def is_secret(value: object) -> bool:
     return isinstance(value, str) and re.fullmatch(r"[A-Za-z0-9_-]{43}", value) is not None
-
-
-def owner_secret() -> str:
-    path = home_folder() / "workspaces" / "owner"
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(secrets.token_urlsafe(32).encode())
-    return path.read_text(encoding="ascii")
 
 
 class AccessMiddleware:

@@ -6,7 +6,7 @@ import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -14,11 +14,14 @@ from typing import Any
 import pandas  # noqa: F401
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit.runtime.scriptrunner import RerunException, StopException, get_script_run_ctx
 
 from textlab.core import InputError
 from textlab.core.app_files import APP_FOLDER
 from textlab.ui import messages, session
-from textlab.ui.access import LAUNCH_TOKEN, AccessMiddleware, owner_secret
+from textlab.ui.access import LAUNCH_TOKEN, AccessMiddleware
+from textlab.ui.shell import shell
+from textlab.workspace import files, people
 
 OPEN_BROWSER_VARIABLE = "TEXTLAB_OPEN_BROWSER"
 
@@ -54,7 +57,8 @@ def check_loopback(host: str) -> None:
 
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
-    owner_secret()
+    people.owner_secret()
+    threading.Thread(target=files.tidy, args=(people.people_folder(), True), daemon=True).start()
     board = session.board()
     host = st.get_option("server.address")
     link = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}/?token={LAUNCH_TOKEN}"
@@ -69,9 +73,15 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
 
 def _show_error(error: Exception) -> bool:
     """For callbacks and fragments too, which run outside the shell."""
-    if isinstance(error, InputError):
-        messages.problem(error)
-    else:
+    problem = str(error)
+    if not isinstance(error, InputError):
         logging.getLogger("textlab").error("A page failed", exc_info=error)
-        messages.problem("Something went wrong on this page. Your work is safe; the terminal has the details.")
+        problem = "Something went wrong on this page. Your work is safe; the terminal has the details."
+    run = get_script_run_ctx()
+    if run and not run.has_script_started and not run.fragment_ids_this_run:
+        # After a callback fails, as on a full disk, Streamlit would draw no page and no menu.
+        with suppress(RerunException, StopException):
+            shell(problem)
+    else:
+        messages.problem(problem)
     return True

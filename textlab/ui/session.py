@@ -1,22 +1,27 @@
-"""What a page works on: this visitor's workspace, corpus and preprocessing, and the server's jobs."""
+"""What a page works on: this tab's project, its corpus and preprocessing, and the server's jobs."""
 
 import os
-import secrets
 from functools import cache
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from textlab import catalog
-from textlab.core import Recipe, Steps
+from textlab.core import Recipe, Steps, scope
 from textlab.core.recipe import SEED
 from textlab.jobs.board import JobBoard
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 from textlab.ui.access import cookie_name, is_secret
-from textlab.workspace.projects import workspace_of
-from textlab.workspace.workspace import Workspace
+from textlab.workspace.people import new_secret
+from textlab.workspace.projects import Project, Projects, scope_of
 
 SCHEDULER_VARIABLE = "TEXTLAB_SCHEDULER"
-SECRET_KEY = "workspace-secret"
+OF_TAB = "workspace-"
+"""Session state whose key starts with this outlasts a change of project."""
+SECRET_KEY = f"{OF_TAB}secret"
+PROJECT_KEY = f"{OF_TAB}project"
+
+_DRAWN_KEY = f"{OF_TAB}drawn"
 
 
 @cache
@@ -24,12 +29,38 @@ def board() -> JobBoard:
     return JobBoard(os.environ.get(SCHEDULER_VARIABLE) or None)
 
 
-def workspace() -> Workspace:
+def projects() -> Projects:
     if SECRET_KEY not in st.session_state:
         cookie = st.context.cookies.get(cookie_name())
         # A browser that refuses cookies gets a workspace for as long as its tab is open.
-        st.session_state[SECRET_KEY] = cookie if is_secret(cookie) else secrets.token_urlsafe(32)
-    return workspace_of(st.session_state[SECRET_KEY])
+        st.session_state[SECRET_KEY] = cookie if is_secret(cookie) else new_secret()
+    return Projects.of(st.session_state[SECRET_KEY])
+
+
+def workspace() -> Project:
+    """A tab stays in its project, whatever other tabs open or delete, until `switch_to`."""
+    own = projects()
+    if PROJECT_KEY not in st.session_state:
+        st.session_state[PROJECT_KEY] = own.latest().id
+    project = own.open(st.session_state[PROJECT_KEY])
+    scope.enter(scope_of(project))
+    return project
+
+
+def switch_to(project: Project) -> None:
+    """Call it from a callback, or rerun after it: what is on the page belongs to the project before."""
+    st.session_state[PROJECT_KEY] = project.id
+    workspace().note_use()
+
+
+def begin_page() -> Project:
+    """Drops the selections and half-typed values that the tab holds from another project."""
+    project = workspace()
+    if st.session_state.get(_DRAWN_KEY, project.id) != project.id:
+        for key in [key for key in st.session_state if not str(key).startswith(OF_TAB)]:
+            del st.session_state[key]
+    st.session_state[_DRAWN_KEY] = project.id
+    return project
 
 
 def preparation() -> Steps:
@@ -44,3 +75,11 @@ def set_preparation(steps: Steps) -> None:
 
 def seed() -> int:
     return int(workspace().settings.get(SEED.name, SEED.default))
+
+
+def _scope_of_thread() -> scope.Scope:
+    """A callback or a fragment may use the cache before it has asked for its workspace."""
+    return scope_of(workspace()) if get_script_run_ctx(suppress_warning=True) else scope.Scope()
+
+
+scope.find_by(_scope_of_thread)

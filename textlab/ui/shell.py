@@ -1,31 +1,47 @@
-"""What surrounds every page: the menu, the loaded corpus and the running jobs."""
+"""What surrounds every page: the menu, the open project and the running jobs."""
 
 from pathlib import Path
 
 import streamlit as st
 
 from textlab.core import InputError
-from textlab.core.literal import for_html
+from textlab.core.literal import counted, for_html
 from textlab.ui import jobs, messages, session
 from textlab.ui.navigation import MENU, page
+from textlab.workspace.projects import Project
 
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def shell() -> None:
+def shell(problem: str = "") -> None:
+    """`problem` is what went wrong in the callback before this run."""
     # An emoji, set before the menu: a Material icon as favicon would be fetched from Google.
     st.set_page_config(page_icon="🔬", layout="wide", initial_sidebar_state=220)
     st.html(_ASSETS / "style.css")
     st.logo(str(_ASSETS / "logo.svg"), size="large")
     current = st.navigation({group: [page(name) for name in names] for group, names in MENU.items()}, expanded=True)
+    project = session.begin_page()
+    if project.deleted:
+        _deleted()
+        return
+    project.note_use()
     with st.sidebar:
-        _corpus_badge()
+        _badge(project)
         jobs.sidebar_list()
+    if problem:
+        messages.problem(problem)
     try:
         current.run()
     except InputError as error:
-        messages.problem(error)
+        if str(error) != problem:
+            messages.problem(error)
     _unreadable_files()
+
+
+def _deleted() -> None:
+    st.title("Project deleted", anchor=False)
+    st.write("The project that this tab was in has been deleted in another tab.")
+    st.button("Go on", type="primary", on_click=lambda: session.switch_to(session.projects().latest()))
 
 
 def _unreadable_files() -> None:
@@ -40,9 +56,10 @@ def _unreadable_files() -> None:
             st.button("Delete what cannot be opened", on_click=remove, args=(list(unreadable),))
 
 
-def _corpus_badge() -> None:
-    if (corpus := session.workspace().corpus) is None:
+def _badge(project: Project) -> None:
+    if (corpus := project.corpus) is None:
         return
     classes = int((corpus.labels.sizes() > 0).sum())
-    labels = f"{classes:,} class{'es' * (classes != 1)}" if classes else "no labels"
-    st.html(f'<div class="tl-badge"><b>{for_html(corpus.name)}</b>{len(corpus):,} documents · {labels}</div>')
+    facts = [counted(len(corpus), "document"), counted(classes, "class", "classes") if classes else "no labels"]
+    source = "" if project.name.startswith(corpus.name) else f"{for_html(corpus.name)}<br>"
+    st.html(f'<div class="tl-badge"><b>{for_html(project.name)}</b>{source}{" · ".join(facts)}</div>')

@@ -74,9 +74,11 @@ class Encoder:
 
 
 class Decoder:
-    def __init__(self, attachment: Callable[[str], bytes], file_digest: str) -> None:
+    def __init__(self, attachment: Callable[[str], bytes], file_digest: str, spend: Callable[[int], None]) -> None:
+        """`spend` is told the bytes that a table takes in memory, and raises if they are too many."""
         self._attachment = attachment
         self._file_digest = file_digest
+        self._spend = spend
 
     def decode(self, data: Any) -> Any:
         if isinstance(data, list):
@@ -96,7 +98,7 @@ class Decoder:
             case "column":
                 return self.decode(content).to_series()
             case "table":
-                return pl.read_parquet(io.BytesIO(self._attachment(content)))
+                return self._table(self._attachment(content))
             case "recipe":
                 return catalog.recipe_from_json(content)
             case "model":
@@ -110,6 +112,19 @@ class Decoder:
                 name, fields = content
                 return pkgutil.resolve_name(RECORDS[name])(**{key: self.decode(item) for key, item in fields.items()})
         raise ValueError(f"unknown kind of value: {tag}")
+
+    def _table(self, content: bytes) -> pl.DataFrame:
+        """Parquet packs its own contents, and can state a billion equal cells in a few bytes."""
+        from pyarrow.parquet import read_metadata
+
+        stated = read_metadata(io.BytesIO(content))
+        groups = [stated.row_group(place) for place in range(stated.num_row_groups)]
+        columns = [group.column(place) for group in groups for place in range(group.num_columns)]
+        expected = sum(column.total_uncompressed_size + 4 * column.num_values for column in columns)
+        self._spend(max(expected, 4 * stated.num_rows) - len(content))
+        table = pl.read_parquet(io.BytesIO(content))
+        self._spend(int(table.estimated_size()) - expected)
+        return table
 
     def _model(self, content: dict[str, Any]) -> Model:
         recipe = catalog.recipe_from_json(content["recipe"])

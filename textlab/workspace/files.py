@@ -50,7 +50,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if _is_removed(path):
+        if is_removed(path):
             raise InputError(DELETED) from error
         what = "this" if path.is_relative_to(home_folder()) else f"“{path}”"
         raise InputError(write_problem(error, what)) from error
@@ -81,7 +81,7 @@ def make_folder(folder: Path) -> None:
     if folder.is_dir():
         return
     with _removing, writing(folder):
-        if _is_removed(folder):
+        if is_removed(folder):
             raise InputError(DELETED)
         for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
             missing.mkdir(mode=0o700, exist_ok=True)
@@ -96,6 +96,10 @@ def remove_folder(folder: Path) -> None:
             rename(folder, going)
         _removed.add(folder)
     shutil.rmtree(going, ignore_errors=True)
+
+
+def is_removed(path: Path) -> bool:
+    return bool(_removed) and not _removed.isdisjoint((path, *path.parents))
 
 
 def tidy(folder: Path, deep: bool = False) -> None:
@@ -121,10 +125,6 @@ def bytes_in(folder: Path) -> int:
 
 def _has_ended(pid: int, run: str) -> bool:
     return run != _THIS_RUN if pid == os.getpid() else not psutil.pid_exists(pid)
-
-
-def _is_removed(path: Path) -> bool:
-    return not _removed.isdisjoint((path, *path.parents))
 
 
 def _sync_names(folder: Path) -> None:

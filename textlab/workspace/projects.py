@@ -1,21 +1,151 @@
-"""A person's projects."""
+"""A person's projects: a folder each, side by side in the person's own."""
 
-import hashlib
+import os
+import re
+import secrets
 import threading
+import time
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from weakref import WeakValueDictionary
 
-from textlab.core.home import home_folder
+from textlab.core import InputError, cache
+from textlab.core.literal import shortened
+from textlab.core.scope import Scope
+from textlab.workspace import files, people
+from textlab.workspace.settings import StoredSettings
 from textlab.workspace.workspace import Workspace
 
-_open: dict[Path, Workspace] = {}
-_opening = threading.Lock()
+NOTES = "project.json"
+FROM_FILE = "opened-from-file"
+LONGEST_NAME = 80
+TRUSTED_SPACE = "made here"
+"""Of cache keys that TextLab computed from the content itself, and that therefore mean the same to everyone."""
+
+_LAST_USED = "last-used"
+_UNTITLED = "Untitled project"
+_ID = re.compile(r"[0-9a-f]{16}")
 
 
-def workspace_of(secret: str) -> Workspace:
-    """The workspace that a cookie's secret opens. The folder's name does not reveal the secret."""
-    folder = home_folder() / "workspaces" / hashlib.sha256(secret.encode()).hexdigest()[:32]
+class Project(Workspace):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.id = folder.name
+        self.notes = StoredSettings(folder / NOTES)
+        """What the list of projects shows, so that it need open no corpus."""
+        self.from_file = (folder / FROM_FILE).exists()
+        """Then anyone may have written its keys, and they name nothing outside it."""
+        self.last_used = 0.0
+        with suppress(OSError):
+            self.last_used = folder.stat().st_mtime
+            self.last_used = (folder / _LAST_USED).stat().st_mtime
+
+    @property
+    def name(self) -> str:
+        return str(self.notes.get("name") or self.notes.get("corpus") or _UNTITLED)
+
+    @property
+    def deleted(self) -> bool:
+        return files.is_removed(self.folder)
+
+    def rename(self, name: str) -> None:
+        """A blank name gives the corpus's."""
+        self.notes.set("name", shortened(name, LONGEST_NAME))
+
+    def note_use(self) -> None:
+        """A full disk must not stop this, or nobody could reach the page on which to free some."""
+        self.last_used = time.time()
+        with _opening:
+            _in_use[self.folder] = self
+        with suppress(OSError, InputError):
+            (self.folder / _LAST_USED).touch()
+            os.utime(self.folder / _LAST_USED, (self.last_used, self.last_used))
+            if (corpus := self.uploaded) is not None:
+                self.notes.update({"corpus": corpus.name, "documents": len(corpus)})
+
+
+# One object a folder for as long as anything holds it: two would overwrite each other's settings.
+_open: WeakValueDictionary[Path, Project] = WeakValueDictionary()
+_in_use: dict[Path, Project] = {}
+_opening = threading.RLock()
+
+
+class Projects:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def of(cls, secret: str) -> "Projects":
+        return cls(people.folder_of(secret))
+
+    def all(self) -> list[Project]:
+        """Those on disk, the last used first."""
+        found = [self.open(path.name) for path in self.folder.glob("*") if _ID.fullmatch(path.name)]
+        return sorted(found, key=lambda project: -project.last_used)
+
+    def latest(self) -> Project:
+        """Where a new tab starts. A newcomer's is not on disk until something is saved in it."""
+        with _opening:
+            known = self.all() or [self.open(folder.name) for folder in _in_use if folder.parent == self.folder]
+            project = known[0] if known else self.open(self.unused_folder().name)
+            project.last_used = time.time()
+            _in_use[project.folder] = project
+            return project
+
+    def open(self, project_id: str) -> Project:
+        if not _ID.fullmatch(project_id):
+            raise ValueError(f"{project_id!r} is not a project's id.")
+        folder = self.folder / project_id
+        with _opening:
+            if (project := _open.get(folder)) is None:
+                project = _open[folder] = Project(folder)
+            return project
+
+    def new(self, name: str = "") -> Project:
+        """Without a name, it will take that of its corpus."""
+        project = self.open(self.unused_folder().name)
+        try:
+            project.rename(self.free_name(name) if name else "")
+        except InputError:
+            self.delete(project)
+            raise
+        return project
+
+    def delete(self, project: Workspace) -> None:
+        """From disk and from this process's memory. `JobBoard.forget` sees to its jobs and the workers."""
+        files.remove_folder(project.folder)
+        with _opening:
+            _open.pop(project.folder, None)
+        release(project)
+
+    def unused_folder(self) -> Path:
+        return self.folder / secrets.token_hex(8)
+
+    def free_name(self, name: str) -> str:
+        taken, name = {project.name for project in self.all()}, shortened(name, LONGEST_NAME)
+        numbered = (f"{name[: LONGEST_NAME - 7]} ({number})" for number in count(2))
+        return next(other for other in numbered if other not in taken) if name in taken else name
+
+
+def workspace_of(secret: str) -> Project:
+    """The project that a cookie's secret opens."""
+    return Projects.of(secret).latest()
+
+
+def in_use() -> list[Project]:
+    """Everyone's projects that are held in memory."""
     with _opening:
-        if folder not in _open:
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _open[folder] = Workspace(folder)
-        return _open[folder]
+        return list(_in_use.values())
+
+
+def release(project: Workspace) -> None:
+    """Let it leave this process's memory. It is read again when it is next used."""
+    with _opening:
+        _in_use.pop(project.folder, None)
+    cache.forget(str(project.folder))
+
+
+def scope_of(workspace: Workspace) -> Scope:
+    name = str(workspace.folder)
+    return Scope(name, name if isinstance(workspace, Project) and workspace.from_file else TRUSTED_SPACE)

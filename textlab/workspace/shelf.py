@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from textlab.core import InputError, cache
-from textlab.workspace.archive import read_archive, write_archive
-from textlab.workspace.files import replacing
+from textlab.workspace.archive import ANY_SIZE, read_archive, write_archive
+from textlab.workspace.files import make_folder, replacing
 
 SUFFIX = ".textlab"
 
@@ -26,7 +26,7 @@ class Shelf:
         """The value, or None if there is none that can be opened. It is shared, so never modify it."""
         path = self._path(key)
         try:
-            return cache.memo(self.version(key), lambda: read_archive(path, path.name))
+            return cache.memo(self.version(key), lambda: read_archive(path, path.name, ANY_SIZE))
         except FileNotFoundError:
             return None
         except InputError as error:
@@ -34,7 +34,7 @@ class Shelf:
             return None
 
     def put(self, key: str, value: Any) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self._folder)
         with replacing(self._path(key)) as file:
             write_archive(file, value)
         cache.remember(self.version(key), (value, ()))

@@ -10,10 +10,10 @@ from textlab.corpus.importing import Upload
 from textlab.corpus.inputs import InputFile
 from textlab.corpus.public import PUBLIC_CORPORA
 from textlab.corpus.samples import SAMPLES, Sample
-from textlab.ui import messages
+from textlab.ui import messages, session
 from textlab.ui.corpus import loading
 
-_ROUND = "corpus-sources-round"
+_ROUND = f"{session.OF_TAB}corpus-sources-round"
 """Part of the widgets' keys. Counting it up empties the uploaders, and frees their copy of the files."""
 
 
@@ -29,6 +29,7 @@ def welcome() -> None:
 
 def another() -> None:
     with st.expander("Load another corpus", icon=":material/upload_file:", key=f"another-{_round()}"):
+        messages.caption("It starts a new project. This one stays as it is, on the Projects page.")
         own, samples, public = st.tabs(["Your own texts", "Samples", "Public corpora"])
         with own:
             _own_texts()
@@ -106,7 +107,7 @@ def _samples(first_is_primary: bool) -> None:
 
 def _load_sample(sample: Sample) -> None:
     _next_round()
-    loading.load(Upload.of(sample.files(), sample.title, sample.credit))
+    loading.load_sample(sample)
 
 
 def _public() -> None:

@@ -6,13 +6,15 @@ from textlab.corpus.importing import Attempt
 from textlab.jobs.board import State
 from textlab.ui import jobs, messages, session
 from textlab.ui.corpus import guesses, loading
+from textlab.ui.projects import arrivals
 
 
 def import_status() -> None:
     workspace = session.workspace()
+    arrivals.announce()
     for job in session.board().jobs_of(workspace, loading.JOB_SHELF):
         if job.active:
-            jobs.progress_panel(job)
+            arrivals.watch(job)
         elif job.state is not State.DONE:
             jobs.ending(job)
             st.button("Dismiss", key=f"dismiss-{job.id}", type="tertiary", on_click=loading.dismiss)

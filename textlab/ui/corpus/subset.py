@@ -17,13 +17,15 @@ _MOST_VALUES = 1_000
 
 def subset_panel(whole: Corpus, origin: Origin) -> None:
     controls, result = layout.settings_and_result()
+    workspace = session.workspace()
+    edited = workspace.with_edits(whole)
     with controls:
-        subset = _conditions(whole, origin.subset)
-    positions = memo(digest("subset", whole.digest, asdict(subset)), lambda: subset.positions_in(whole))
+        subset = _conditions(edited, origin.subset)
+    positions = memo(digest("subset", edited.digest, asdict(subset)), lambda: subset.positions_in(edited))
     with result:
         with st.container(horizontal=True, vertical_alignment="center"):
             messages.heading(f"{len(positions):,} of {len(whole):,} documents")
-            if origin.subset.conditions():
+            if loading.has_subset(workspace):
                 st.button("Use all documents", on_click=loading.change_subset, args=(whole, origin, Subset()))
             usable = subset != origin.subset and bool(subset.conditions()) and whole.has_text[positions].any()
             arguments = (whole, origin, subset)
@@ -37,7 +39,7 @@ def subset_panel(whole: Corpus, origin: Origin) -> None:
         messages.caption(
             "Every page then uses only these. They keep their row numbers, and the rest can be brought back."
         )
-        documents.document_list(whole, positions, "subset")
+        documents.document_list(edited, positions, "subset")
 
 
 def _conditions(whole: Corpus, applied: Subset) -> Subset:
@@ -46,7 +48,8 @@ def _conditions(whole: Corpus, applied: Subset) -> Subset:
 
     labels = []
     if whole.labels.classes:
-        labels = st.multiselect("Labels", whole.labels.classes, applied.labels, key=key("labels"), placeholder="All")
+        kept = [name for name in applied.labels if name in whole.labels.classes]  # A class may have been renamed.
+        labels = st.multiselect("Labels", whole.labels.classes, kept, key=key("labels"), placeholder="All")
     search = st.text_input("Containing", applied.search, key=key("search"), max_chars=200, placeholder="Any text")
     column, values = _metadata(whole, applied, key("column"))
     low, high = st.columns(2)

@@ -1,0 +1,39 @@
+"""Files that each format version wrote still open, and still give the same answers."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tests.workspace.make_kept_files import KEPT, TEXTS
+from textlab.jobs.runs import REFITTED_SHELF, current_runs
+from textlab.workspace.archive import FORMAT_VERSION
+from textlab.workspace.model_file import read_model_file
+from textlab.workspace.project_file import check_project_file, unpack_project_file
+from textlab.workspace.projects import Projects
+
+CLASSES = ["billing", "delivery", "technical"]
+every_version = pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+
+
+@every_version
+def test_a_kept_model_file(version):
+    saved = read_model_file(KEPT / f"version-{version}.textlab", "kept")
+    assert saved.model.predict(TEXTS) == CLASSES
+    when_saved = json.loads((KEPT / f"version-{version}.json").read_text())
+    np.testing.assert_allclose(saved.model.predict_proba(TEXTS), when_saved, atol=1e-5)
+    assert (saved.training_rows, saved.scores["accuracy"]) == (60, pytest.approx(59 / 60))
+
+
+@every_version
+def test_a_kept_project_file(version, tmp_path):
+    content = (KEPT / f"version-{version}.textlab-project").read_bytes()
+    check_project_file(content, "kept")
+    project = unpack_project_file(content, "kept", Projects(tmp_path))
+    assert (project.name, project.settings.get("seed")) == ("Tickets 티켓", 7)
+    assert project.corpus.labels.sizes().tolist() == [21, 19, 20]
+    ((key, run),) = current_runs(project, project.corpus).items()
+    assert run.accuracy == pytest.approx(59 / 60)  # The changed label is its one mistake.
+    assert project.saved(REFITTED_SHELF).get(key).model.predict(TEXTS) == CLASSES
+    project.loaded.log.undo(project.loaded.log.edits[0].id)
+    assert project.corpus.labels.sizes().tolist() == [20, 20, 20] and project.take_unreadable() == {}

@@ -1,0 +1,119 @@
+"""A person's projects, a row each."""
+
+import gc
+import re
+import time
+from functools import partial
+
+import streamlit as st
+
+from textlab.core.literal import counted, for_html
+from textlab.jobs.runs import RUNS_SHELF
+from textlab.ui import messages, navigation, session
+from textlab.workspace.files import bytes_in
+from textlab.workspace.project_file import PROJECT_SUFFIX, project_bytes
+from textlab.workspace.projects import LONGEST_NAME, Project
+
+_WIDTHS = [3.1, 0.6, 0.8, 1.25, 3.7]
+_CORPUS_NEXT = f"{session.OF_TAB}corpus-next"
+
+
+def new_button() -> None:
+    def start() -> None:
+        if session.workspace().corpus is not None or session.workspace().notes.get("name"):
+            session.switch_to(session.projects().new())
+        st.session_state[_CORPUS_NEXT] = True
+
+    if st.session_state.pop(_CORPUS_NEXT, False):
+        st.switch_page(navigation.page("corpus"))
+    st.button("New project", type="primary", icon=":material/add:", on_click=start)
+
+
+def project_list() -> None:
+    current = session.workspace()
+    with st.container(border=True, gap="xsmall", key="projects"):
+        for column, title in zip(st.columns(_WIDTHS), ("Project", "Runs", "Size", "Last used"), strict=False):
+            with column:
+                messages.caption(title)
+        for project in [current, *(other for other in session.projects().all() if other.id != current.id)]:
+            with st.container(key=f"project-{project.id}"):
+                _row(project, project.id == current.id)
+
+
+def in_bytes(size: float) -> str:
+    if size >= 2**30:
+        return f"{size / 2**30:.1f} GB"
+    return f"{size / 2**20:,.{int(size < 10 * 2**20)}f} MB" if size >= 2**20 else f"{size / 2**10:,.0f} kB"
+
+
+def ago(seconds: float) -> str:
+    for length, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "Just now"
+
+
+def _row(project: Project, is_current: bool) -> None:
+    name, runs, size, used, actions = st.columns(_WIDTHS, vertical_alignment="center")
+    saved, run_count = bytes_in(project.folder / "saved"), len(project.saved(RUNS_SHELF).keys())
+    name.html(f"<p class='tl-heading'>{for_html(project.name)}</p><p class='tl-caption'>{_corpus_line(project)}</p>")
+    runs.text(f"{run_count:,}")
+    size.text(in_bytes(saved), help=f"Saved work. Its cache holds {in_bytes(bytes_in(project.folder / 'cache'))} more.")
+    used.text(ago(time.time() - project.last_used))
+    with actions.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"):
+        if is_current:
+            st.badge("Open in this tab", color="blue")
+        else:
+            st.button("Open", key=f"open-{project.id}", on_click=session.switch_to, args=(project,))
+        st.download_button(
+            "Download",
+            partial(project_bytes, project),
+            _file_name(project),
+            "application/zip",
+            key=f"download-{project.id}",
+            on_click="ignore",
+        )
+        _rename(project)
+        _delete(project, run_count)
+    if saved > (most := st.get_option("server.maxUploadSize")) * 2**20:
+        messages.caption(
+            f"Its file may be over the {most:,} MB that an upload can have. To open it, start TextLab with "
+            f"STREAMLIT_SERVER_MAX_UPLOAD_SIZE={(saved >> 20) + 10}."
+        )
+
+
+def _corpus_line(project: Project) -> str:
+    corpus, documents = project.notes.get("corpus"), project.notes.get("documents", 0)
+    if not corpus:
+        return "No corpus yet"
+    return f"{for_html(corpus)} · " * (corpus != project.name) + counted(documents, "document")
+
+
+def _file_name(project: Project) -> str:
+    return (re.sub(r"[^\w()-]+", " ", project.name).strip() or "project") + PROJECT_SUFFIX
+
+
+def _rename(project: Project) -> None:
+    key = f"name-{project.id}"
+    # With the name in its key, the popover closes once the name has changed.
+    with st.popover("Rename", key=f"rename-{project.id}-{project.name}"), st.form(f"form-{key}", border=False):
+        st.text_input("Name", project.name, key=key, max_chars=LONGEST_NAME, width=300)
+        st.form_submit_button("Save the name", type="primary", on_click=lambda: project.rename(st.session_state[key]))
+
+
+def _delete(project: Project, run_count: int) -> None:
+    def delete() -> None:
+        was_current = session.workspace().id == project.id
+        session.projects().delete(project)
+        session.board().forget(project)
+        if was_current:
+            session.switch_to(session.projects().latest())
+        gc.collect()
+
+    with st.popover("Delete", key=f"delete-{project.id}"), st.container(width=320):
+        messages.heading(f"Delete “{project.name}”?")
+        st.write(
+            f"Its corpus, label edits, {counted(run_count, 'run')} and models are removed from disk. "
+            "This cannot be undone; download it first to keep a copy."
+        )
+        st.button("Delete for good", key=f"really-{project.id}", icon=":material/delete:", on_click=delete)
