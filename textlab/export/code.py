@@ -84,8 +84,8 @@ class Code:
             f"For your own data, put the path of any file that TextLab reads in place of {DATA_FILE}, "
             "and the names of its columns in place of these.",
             *self.needs(),
-            "With other versions, or for a network on another kind of processor or number of cores, the numbers "
-            f"may differ a little. The run was made with {versions or 'versions that were not recorded'}.",
+            "With other versions, another kind of processor or another number of cores, the numbers may differ "
+            f"a little. The run was made with {versions or 'versions that were not recorded'}.",
         ]
         blocks = [
             textwrap.fill(each, 100) if isinstance(each, str) else textwrap.indent("\n".join(each), "    ")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textlab.core import Corpus, Join, Origin, Step, Steps
+from textlab.core import Corpus, Join, Kind, Origin, Step, Steps
 from textlab.core.literal import counted, shortened
 from textlab.corpus.languages import LANGUAGES
 from textlab.evaluate.evaluation import Evaluation
@@ -107,7 +107,12 @@ def step_facts(steps: Steps, branch: str = "") -> Iterator[StepFacts]:
                 yield from step_facts(chain, f"{branch}.{number}" if branch else f"Joined branch {number}")
         else:
             values = [(param, step.settings[param.name]) for param in step.method.params]
-            settings = [(param.title, _setting(value), value != param.default) for param, value in values]
+            # The earlier steps' advanced settings are many, and most apply only to some other choice.
+            settings = [
+                (param.title, _setting(value), value != param.default)
+                for param, value in values
+                if value != param.default or not param.advanced or step.method.gives is Kind.CLASSES
+            ]
             yield StepFacts(step, branch, settings)
 
 

@@ -28,7 +28,8 @@ from textlab.figures.training import loss_curves
 _MOST_IN_THE_MATRIX = 20
 _MOST_LINES = 10
 _HARDEST = 5
-_FONT = {"family": "system-ui, sans-serif", "size": 12, "color": "#3d4354"}
+_AXIS = {"automargin": True, "zeroline": False, "ticklabelstandoff": 4, "title": {"standoff": 12}}
+_LOOK = {"font": {"family": "system-ui, sans-serif", "color": "#3d4354"}, "xaxis": _AXIS, "yaxis": _AXIS}
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ class Chart:
 
     def to_json(self) -> Any:
         # In the app the default template is Streamlit's, whose colours only Streamlit can fill in.
-        self.figure.layout.template = "none"
-        return json.loads(self.figure.update_layout(font=_FONT, dragmode=False).to_json())
+        self.figure.layout.template = {"layout": _LOOK}
+        return json.loads(self.figure.update_layout(margin_r=24, dragmode=False).to_json())
 
 
 def charts_of(run: Evaluation, learning: LearningCurve | None) -> dict[str, Chart]:
@@ -78,10 +79,10 @@ def _curves(run: Evaluation) -> dict[str, Chart]:
         lines += [curve_lines(run, code, name, MUTED) for code, name in AVERAGE_CURVES.items()]
     roc, precision = zip(*lines, strict=True)
     return {
-        "roc": Chart("ROC, with AUC", f"{which} Nearer the top left is better.", roc_figure(roc)),
+        "roc": Chart("ROC", f"{which} Nearer the top left is better. The key gives the AUC.", roc_figure(roc)),
         "precision": Chart(
-            "Precision and recall, with average precision",
-            f"{which} Nearer the top right is better.",
+            "Precision and recall",
+            f"{which} Nearer the top right is better. The key gives the average precision.",
             precision_recall_figure(precision, None),
         ),
     }

@@ -35,10 +35,10 @@ def take_away_view(subject: Subject) -> None:
         else:
             _code_download(code)
     if isinstance(code, Code):
-        messages.heading("As a Python script")
-        st.code(code.script, "python")
         messages.heading("As a command")
         st.code(code.command, None, wrap_lines=True)
+        messages.heading("As a Python script")
+        st.code(code.script, "python")
     navigation.link("predict", "To take the model itself away, save it on Predict")
 
 
@@ -73,7 +73,7 @@ def _report(subject: Subject) -> None:
 def _code_download(code: Code) -> None:
     beside = "".join(f" and “{attachment.title}”" for attachment in code.attached)
     messages.caption(
-        f"The script and the command below repeat this run's numbers. The zip also holds what they read: "
+        f"The command and the script below repeat this run's numbers. The zip also holds what they read: "
         f"all {len(code.corpus):,} texts with their labels{beside}."
     )
     name = f"{code.run.recipe.method.id}-code.zip"

@@ -1,0 +1,56 @@
+"""A trained classifier, and its file."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from textlab.api.values import PathLike, as_path, as_strings
+from textlab.workspace.files import replacing
+from textlab.workspace.model_file import SavedModel, read_model_file
+from textlab.workspace.predictions import predict_texts
+
+
+class Classifier:
+    """What `train_model`, `load_model` and `Run.final_model` give. It answers as the Predict page does."""
+
+    def __init__(self, saved: SavedModel) -> None:
+        self._saved = saved
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self._saved.model.classes)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The held-out scores of its recipe; empty if it was never tested."""
+        return dict(self._saved.scores)
+
+    @property
+    def notices(self) -> list[str]:
+        """Every sample, cap and automatic adjustment in its training."""
+        return list(self._saved.notices)
+
+    def predict(self, texts: Iterable[str | None]) -> list[str | None]:
+        """A class for each text, in order; None for one in which the model finds nothing to go on."""
+        return self.predict_table(texts)["prediction"].to_list()
+
+    def predict_table(self, texts: Iterable[str | None], *, precision: float = 0.95) -> pl.DataFrame:
+        """The columns prediction, confidence, runner_up and status.
+
+        The status says which rows can be labelled automatically at `precision`, and which need review.
+        """
+        return predict_texts(self._saved, as_strings(texts, "texts"), precision)
+
+    def save(self, path: PathLike) -> None:
+        """As a model file, which the app, `textlab predict` and `load_model` open."""
+        with replacing(as_path(path)) as file:
+            file.write(self._saved.to_bytes())
+
+    def __repr__(self) -> str:
+        saved = self._saved
+        return f"<{saved.model.recipe.method.title}: {len(self.classes)} classes, from {saved.training_rows:,} rows>"
+
+
+def load_model(path: PathLike) -> Classifier:
+    """Open a model file. No code in it is run, and a damaged, altered or newer one is refused with an InputError."""
+    return Classifier(read_model_file(as_path(path), str(path)))
