@@ -5,28 +5,29 @@ from pathlib import Path
 
 from textlab.classify.trials import choice_in_words, trials_of
 from textlab.cli import output
-from textlab.cli.reading import add_input_options, corpus_from, options_from
+from textlab.cli.predicting import add_predict_command
+from textlab.cli.reading import add_input_options, corpus_from
 from textlab.cli.recipes import add_recipe_options, recipe_from, suited_to
-from textlab.core import Recipe, Stage
-from textlab.corpus.reading import files_at
+from textlab.core import Corpus, Recipe, Stage
+from textlab.core.progress import span
+from textlab.evaluate.evaluation import evaluate
+from textlab.evaluate.splits import Split
+from textlab.predict.held_out import why_untestable
 from textlab.workspace.files import replacing
-from textlab.workspace.model_file import read_model_file, train_final_model
-from textlab.workspace.predictions import label_corpus, read_for_labelling
+from textlab.workspace.model_file import SavedModel, refit_run, train_final_model
 
 DEFAULT_MODEL = "auto"
 
 
 def add_commands(commands: output.Commands) -> None:
-    training = commands.add_parser("train", help="train a model on every labelled row, and save it")
+    training = commands.add_parser("train", help="test a model, train it on every labelled row, and save it")
     add_model_options(training)
     training.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL.textlab")
+    test = training.add_mutually_exclusive_group()
+    test.add_argument("--folds", type=int, metavar="N", help="test on every row in turn, in place of the default split")
+    test.add_argument("--no-test", action="store_true", help="quicker, but no scores, threshold or corrected shares")
     training.set_defaults(run=_train)
-
-    predicting = commands.add_parser("predict", help="label a file with a saved model")
-    predicting.add_argument("model_file", type=Path, metavar="MODEL.textlab")
-    add_input_options(predicting)
-    predicting.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="or .xlsx or .parquet")
-    predicting.set_defaults(run=_predict)
+    add_predict_command(commands)
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -44,20 +45,26 @@ def _train(arguments: argparse.Namespace) -> None:
     recipe = model_recipe(arguments)
     with output.progress_on_stderr():
         corpus = corpus_from(arguments)
-        saved = train_final_model(corpus, suited_to(corpus, recipe, arguments))
+        recipe = suited_to(corpus, recipe, arguments)
+        untestable = "" if arguments.no_test or arguments.folds is not None else why_untestable(corpus)
+        if arguments.no_test or untestable:
+            saved = train_final_model(corpus, recipe)
+        else:
+            saved = _tested_and_trained(corpus, recipe, arguments.folds)
     with replacing(arguments.output) as file:
         file.write(saved.to_bytes())
     trials = trials_of(saved.model)
-    output.print_notices([*corpus.notices, *saved.notices, *([choice_in_words(trials)] if trials else [])])
+    output.print_notices(
+        filter(None, [*corpus.notices, *saved.notices, untestable, trials and choice_in_words(trials)])
+    )
     print(f"Trained {recipe.method.title} on {saved.training_rows:,} rows and saved it as {arguments.output}.")
+    print(saved.test_in_words())
 
 
-def _predict(arguments: argparse.Namespace) -> None:
-    output.check_output(arguments.output, arguments.file, arguments.model_file)
-    saved = read_model_file(arguments.model_file, str(arguments.model_file))
-    with output.progress_on_stderr():
-        corpus = read_for_labelling(files_at(arguments.file), saved.text_columns, options_from(arguments))
-        table, notices = label_corpus(saved.model, corpus)
-        output.write_table(table, arguments.output)
-    output.print_notices([*corpus.notices, *notices])
-    print(f"Labelled {corpus.has_text.sum():,} of {len(corpus):,} rows and saved them as {arguments.output}.")
+def _tested_and_trained(corpus: Corpus, recipe: Recipe, folds: int | None) -> SavedModel:
+    split = Split.default_for(corpus, recipe.seed) if folds is None else Split("folds", folds=folds, seed=recipe.seed)
+    testing = max(split.fits, 1) / (max(split.fits, 1) + 1)
+    with span(0, testing, "Testing"):
+        run = evaluate(corpus, recipe, split)
+    with span(testing, 1, "On every row"):
+        return refit_run(corpus, run)

@@ -60,23 +60,33 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
         title = quoted(" ".join(grid.row(0)))
         notices.append(f"Left out {counted(start, 'row')} above the table: {title}.")
         grid = grid[start:][:, np.flatnonzero(filled[places[start:]].any(axis=0)).tolist()]
-    frame = grid[int(has_header) :]
+    frame, kept = grid[int(has_header) :], places[start + has_header :]
     if has_header and _has_survey_headers(grid):
         notices.append("Left out the 2 rows below the header, which describe the survey's questions.")
-        frame = frame[2:]
+        frame, kept = frame[2:], kept[2:]
     if has_header and grid.width > 1:
         repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[0] for column in grid)).to_series()
         if repeats.any():
             notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
-            frame = frame.filter(~repeats)
+            frame, kept = frame.filter(~repeats), kept[~repeats.to_numpy()]
     if len(frame) > 1 and _is_total(frame.row(-1)):
         notices.append("Left out the last row, which holds totals.")
-        frame = frame[:-1]
+        frame, kept = frame[:-1], kept[:-1]
     if empty_rows:
         notices.append(f"Left out {counted(empty_rows, 'empty row')}.")
     plain_names = ["text"] if grid.width == 1 else [""] * grid.width
     frame.columns = names.distinct(list(grid.row(0)) if has_header else plain_names)
-    return Table(frame, replace(found, header=has_header, title_rows=start), tuple(notices))
+    found = replace(found, header=has_header, title_rows=start)
+    return Table(frame, found, tuple(notices), filled=_kept_among_empty(places, kept))
+
+
+def _kept_among_empty(filled: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """From below the header or title to the last row kept: True for a kept row, and False for an empty one."""
+    if not len(kept):
+        return np.zeros(0, bool)
+    rows = np.arange(filled[filled < kept[0]].max(initial=-1) + 1, kept[-1] + 1)
+    is_kept = np.isin(rows, kept)
+    return is_kept[is_kept | ~np.isin(rows, filled)]
 
 
 def _has_survey_headers(grid: pl.DataFrame) -> bool:

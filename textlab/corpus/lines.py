@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import polars as pl
@@ -31,16 +32,18 @@ def is_fasttext(text: str) -> bool:
 
 
 def read_lines(text: str) -> Table:
-    parts, rows, empty = [], 0, 0
+    parts, filled, rows, empty = [], [], 0, 0
     for batch in split_lines(text.rstrip("\r\n")):
         lines = pl.Series("text", batch, pl.String).str.strip_chars_end()
-        parts.append(lines.filter(lines.str.contains(r"\S")))
+        filled.append(lines.str.contains(r"\S"))
+        parts.append(lines.filter(filled[-1]))
         rows, empty = rows + len(parts[-1]), empty + len(batch) - len(parts[-1])
         limits.check_rows(rows)
     if not rows:
         raise InputError("it is empty; choose a file with at least one document")
     notices = (f"Left out {counted(empty, 'empty line')}.",) if empty else ()
-    return Table(pl.concat(parts, rechunk=True).to_frame(), Found("Plain text", "lines"), notices, roles_known=True)
+    frame = pl.concat(parts, rechunk=True).to_frame()
+    return Table(frame, Found("Plain text", "lines"), notices, roles_known=True, filled=pl.concat(filled).to_numpy())
 
 
 def read_fasttext(text: str) -> Table:
@@ -55,4 +58,4 @@ def read_fasttext(text: str) -> Table:
     several = int(frame["labels"].str.contains(" ").sum())
     notice = f"Of several labels, the first is used ({counted(several, 'line')}); the column “labels” holds them all."
     notices = (*table.notices, notice) if several else table.notices
-    return Table(frame if several else frame.drop("labels"), Found("fastText"), notices, roles_known=True)
+    return replace(table, frame=frame if several else frame.drop("labels"), found=Found("fastText"), notices=notices)

@@ -107,8 +107,10 @@ def read_parquet(content: bytes) -> Table:
 
 
 def _table(frame: pl.DataFrame, found: Found) -> Table:
-    kept = frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S"))) if frame.width else frame
-    if kept.is_empty():
+    filled = frame.select(pl.any_horizontal(pl.all().str.contains(r"\S"))).to_series() if frame.width else None
+    kept = frame if filled is None else frame.filter(filled)
+    if filled is None or kept.is_empty():
         raise InputError("it is empty; choose a file with at least one document")
     empty = len(frame) - len(kept)
-    return Table(kept, found, (f"Left out {counted(empty, 'empty record')}.",) if empty else ())
+    notices = (f"Left out {counted(empty, 'empty record')}.",) if empty else ()
+    return Table(kept, found, notices, filled=filled.to_numpy())

@@ -60,4 +60,6 @@ def _with_file_columns(kept: list[tuple[InputFile, Table, pl.DataFrame]], texts:
     notices = [f"{path}: {notice}" for path, table in zip(paths, tables, strict=True) for notice in table.notices]
     if "label" in added:
         notices.append("The names of the files or their folders serve as labels.")
-    return Table(whole, tables[0].found, tuple(notices), roles_known=all(table.roles_known for table in tables))
+    filled = np.concatenate([np.ones(len(each.frame), bool) if each.filled is None else each.filled for each in tables])
+    roles_known = all(table.roles_known for table in tables)
+    return Table(whole, tables[0].found, tuple(notices), roles_known=roles_known, filled=filled)

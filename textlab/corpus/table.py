@@ -1,9 +1,12 @@
 """What every format's reader gives: named columns of strings, and how they were found."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
+from textlab.core.arrays import Mask
 from textlab.core.literal import shortened
 from textlab.corpus.decoding import encoding_title
 from textlab.corpus.inputs import LAYOUTS, SEPARATORS, SkippedFile
@@ -44,6 +47,17 @@ class Table:
     skipped: tuple[SkippedFile, ...] = ()
     roles_known: bool = False
     """The format itself says that the columns "text" and, if present, "label" are just that."""
+    filled: Mask | None = None
+    """One entry a row as the file has them: False for an empty one, which `frame` leaves out."""
+
+    def with_empty_rows(self) -> "Table":
+        if self.filled is None or self.filled.all():
+            return self
+        places = pl.Series(np.cumsum(self.filled) - 1).set(pl.Series(~self.filled), None)
+        notices = tuple(notice for notice in self.notices if not re.search(r"Left out [\d,]+ empty \w+\.$", notice))
+        return replace(
+            self, frame=self.frame.select(pl.all().gather(places)).fill_null(""), notices=notices, filled=None
+        )
 
 
 def quoted(text: str) -> str:

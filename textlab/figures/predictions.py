@@ -1,32 +1,148 @@
-"""What a model makes of new texts."""
+"""What a model makes of new texts. A class takes the colour of its place in `palette`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from textlab.core import Floats
-from textlab.core.literal import for_chart, shortened
-from textlab.figures.theme import class_colour, themed
+from textlab.core import Floats, Ints
+from textlab.figures.clusters import HOVER, named_axis, tinted, titled
+from textlab.figures.theme import ACCENT, MUTED, class_colour, themed
+from textlab.predict.groups import Groups
+from textlab.predict.shares import Shares
+from textlab.predict.thresholds import PrecisionCurve, Threshold
+
+_MOST_TICKS = 10
+_CURVE_POINTS = 300
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
 
 
-def class_shares(classes: Sequence[str], shares: Floats, palette: Sequence[str], most: int) -> go.Figure:
-    """The largest shares, as bars. A class takes the colour of its place in `palette`."""
-    order = np.argsort(-shares, kind="stable")[:most]
+def likeliest_classes(classes: Sequence[str], probabilities: Floats, palette: Sequence[str], most: int) -> go.Figure:
+    order = np.argsort(-probabilities, kind="stable")[:most]
     bars = go.Bar(
-        x=shares[order],
+        x=probabilities[order],
         y=np.arange(len(order)),
         orientation="h",
         marker_color=[class_colour(palette.index(classes[code])) for code in order],
-        text=[f"{share:.1%}" for share in shares[order]],
+        text=[f"{probability:.1%}" for probability in probabilities[order]],
         textposition="outside",
         hoverinfo="skip",
         cliponaxis=False,
     )
-    names = [for_chart(shortened(classes[code], 40)) for code in order]
     return themed(
         go.Figure(bars),
         30 + 30 * len(order),
-        xaxis={"visible": False, "range": [0, 1.15 * float(shares.max())]},
-        yaxis={"tickvals": np.arange(len(order)), "ticktext": names, "autorange": "reversed", "showgrid": False},
+        xaxis={"visible": False, "range": [0, 1.15 * float(probabilities.max())]},
+        yaxis=named_axis([titled(classes[code], 40) for code in order]) | {"autorange": "reversed"},
     )
+
+
+def precision_figure(curve: PrecisionCurve, target: float, threshold: Threshold | None) -> go.Figure:
+    """Precision against the share automated, with the target as a line and the threshold as a dot."""
+    places = np.unique(np.linspace(0, len(curve.automated) - 1, _CURVE_POINTS).round().astype(int))
+    figure = go.Figure()
+    figure.add_scatter(
+        x=curve.automated[places],
+        y=curve.precision[places],
+        mode="lines",
+        line={"color": ACCENT, "width": 2},
+        hovertemplate="The surest %{x:.0%}: %{y:.1%} right<extra></extra>",
+    )
+    figure.add_hline(target, line={"color": MUTED, "dash": "dot", "width": 1.5}, opacity=1)
+    if threshold:
+        dot = {"color": ACCENT, "size": 11}
+        figure.add_scatter(
+            x=[threshold.automated], y=[threshold.precision], marker=dot, hoverinfo="skip", cliponaxis=False
+        )
+    lowest = min(target, float(curve.precision[-1]))
+    axis = {"tickformat": ".0%", "fixedrange": True, "title_font_size": 12, "title_standoff": 4}
+    return themed(
+        figure,
+        170,
+        showlegend=False,
+        margin={"l": 0, "r": 14, "t": 6, "b": 0},
+        xaxis=axis | {"title_text": "Rows automated", "range": [0, 1], "dtick": 0.5},
+        yaxis=axis | {"title_text": "Right", "range": [lowest - 0.1 * (1 - lowest), 1 + 0.05 * (1 - lowest)]},
+    )
+
+
+def shares_figure(shares: Shares, shown: Ints, palette: Sequence[str]) -> go.Figure:
+    """A bar with its interval for each class shown, and a mark at its raw share. Every trace has one point a class."""
+    best, places = shares.best, np.arange(len(shown))
+    share, low, high, raw = (values[0, shown] for values in (best.share, best.low, best.high, shares.raw.share))
+    hover = {"hoverinfo": "text", "hovertext": [_hover(shares, 0, code) for code in shown]}
+    figure = go.Figure()
+    figure.add_bar(
+        x=share,
+        y=places,
+        orientation="h",
+        showlegend=False,
+        marker_color=[tinted(class_colour(palette.index(shares.classes[code])), 0.8) for code in shown],
+        error_x=_whiskers(share, low, high) | {"color": "#7a8194"},
+        **hover,
+    )
+    labels = [f"  {value:.1%}" for value in share]
+    reach = np.maximum(high, raw)
+    figure.add_scatter(
+        x=reach, y=places, mode="text", text=labels, textposition="middle right", showlegend=False, hoverinfo="skip"
+    )
+    if shares.is_corrected and not np.array_equal(share, raw):
+        mark = {"symbol": "diamond", "size": 9, "color": "#ffffff", "line": {"color": "#2b3040", "width": 1.2}}
+        figure.add_scatter(
+            x=raw, y=places, mode="markers", marker=mark, name="As counted, before the correction", **hover
+        )
+    return themed(
+        figure,
+        70 + 28 * max(len(shown), 4),
+        showlegend=True,
+        legend=_LEGEND,
+        bargap=0.3,
+        hoverlabel=HOVER,
+        xaxis={"tickformat": "~%", "range": [0, 1.14 * float(reach.max())], "fixedrange": True},
+        yaxis=named_axis([titled(shares.classes[code], 36) for code in shown]) | {"range": [len(shown) - 0.5, -0.5]},
+    )
+
+
+def grouped_shares_figure(shares: Shares, groups: Groups, shown: Sequence[int], palette: Sequence[str]) -> go.Figure:
+    """One trace for each class shown, and in it one point a group. Time runs across, groups down."""
+    best, places, figure = shares.best, np.arange(len(groups.names)), go.Figure()
+    along, up = "xy" if groups.over_time else "yx"
+    for place, code in enumerate(shown):
+        colour = class_colour(palette.index(shares.classes[code]))
+        share, low, high = best.share[:, code], best.low[:, code], best.high[:, code]
+        offset = (place - (len(shown) - 1) / 2) * (0.35 if groups.over_time else 0.7) / len(shown)
+        whiskers = _whiskers(share, low, high) | {"color": tinted(colour, 0.55), "width": 0, "thickness": 2}
+        figure.add_scatter(
+            **{along: places + offset, up: share, f"error_{up}": whiskers},
+            mode="lines+markers" if groups.over_time else "markers",
+            name=titled(shares.classes[code], 30),
+            marker={"color": colour, "size": 9 if len(places) <= 40 else 5},
+            line={"color": colour, "width": 1.5},
+            hoverinfo="text",
+            hovertext=[f"{titled(name)}<br>{_hover(shares, group, code)}" for group, name in enumerate(groups.names)],
+            cliponaxis=False,
+        )
+    if groups.over_time:
+        every = -(-len(places) // _MOST_TICKS)
+        names = named_axis([titled(name) for name in groups.names[::every]], places[::every])
+    else:
+        ticks = [
+            f"{titled(name, 28)} · {rows:,}" for name, rows in zip(groups.names, shares.counts.sum(axis=1), strict=True)
+        ]
+        names = named_axis(ticks) | {"range": [len(places) - 0.5, -0.5]}
+    amounts = {"title": "Share of rows", "tickformat": "~%", "rangemode": "tozero", "fixedrange": True}
+    height = 380 if groups.over_time else 100 + (22 + 11 * len(shown)) * max(len(places), 2)
+    axes = {f"{along}axis": names, f"{up}axis": amounts}
+    return themed(figure, height, showlegend=True, legend=_LEGEND, hoverlabel=HOVER, **axes)
+
+
+def _whiskers(share: Floats, low: Floats, high: Floats) -> dict[str, Any]:
+    return {"type": "data", "array": high - share, "arrayminus": share - low, "thickness": 1.5}
+
+
+def _hover(shares: Shares, group: int, code: int) -> str:
+    best, cell = shares.best, (group, code)
+    counted = f"Counted: {shares.counts[cell]:,} of {shares.counts[group].sum():,} rows, {shares.raw.share[cell]:.1%}"
+    interval = f"{best.share[cell]:.1%} ({best.low[cell]:.1%} to {best.high[cell]:.1%})"
+    return f"<b>{titled(shares.classes[code])}</b>: {interval}<br>{counted}"

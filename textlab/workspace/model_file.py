@@ -1,13 +1,16 @@
 """A trained classifier as one file."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from textlab.core import Corpus, InputError, Kind, Model, Recipe
 from textlab.core.progress import collecting_notices
-from textlab.evaluate.evaluation import fit_fold, whole_corpus_fold
+from textlab.evaluate.evaluation import Evaluation, fit_fold, whole_corpus_fold
+from textlab.evaluate.metrics import scores as scores_of
+from textlab.predict.familiarity import Familiarity
+from textlab.predict.held_out import HeldOut
 from textlab.workspace.archive import read_archive, write_archive
 
 
@@ -17,23 +20,43 @@ class SavedModel:
     corpus_name: str
     text_columns: tuple[str, ...]
     training_rows: int
+    familiarity: Familiarity
     scores: dict[str, float] = field(default_factory=dict)
-    """Held-out scores of the same recipe, if it was evaluated."""
+    """Held-out scores of the same recipe, if it was tested."""
+    held_out: HeldOut | None = None
     notices: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.held_out is not None and self.held_out.classes != self.model.classes:
+            raise ValueError("The held-out predictions are another model's.")
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
         write_archive(buffer, self, compress=True)
         return buffer.getvalue()
 
+    def test_in_words(self) -> str:
+        if self.held_out is None:
+            return "It has not been tested, so it has no scores."
+        accuracy, macro_f1 = self.scores["accuracy"], self.scores["macro_f1"]
+        return f"Held-out accuracy {accuracy:.1%} and macro F1 {macro_f1:.1%}, by {self.held_out.split}."
+
 
 def train_final_model(corpus: Corpus, recipe: Recipe, scores: dict[str, float] | None = None) -> SavedModel:
-    """Fit on every labelled row."""
+    """Fit on every labelled row, with no test."""
     with collecting_notices() as notices:
         fold = whole_corpus_fold(corpus)
         recipe.check_suits(corpus)
         model = fit_fold(corpus, recipe, fold)
-    return SavedModel(model, corpus.name, corpus.text_columns, len(fold.train), scores or {}, tuple(notices))
+        familiarity = Familiarity.of(corpus, recipe, fold.train)
+    rows = len(fold.train)
+    return SavedModel(model, corpus.name, corpus.text_columns, rows, familiarity, scores or {}, notices=tuple(notices))
+
+
+def refit_run(corpus: Corpus, run: Evaluation) -> SavedModel:
+    """A run's recipe on every labelled row, carrying the run's held-out scores and predictions."""
+    saved = train_final_model(corpus, run.recipe)
+    return replace(saved, scores=scores_of(run), held_out=HeldOut.of(corpus, run, saved.model.classes))
 
 
 def read_model_file(file: BinaryIO | Path, name: str) -> SavedModel:

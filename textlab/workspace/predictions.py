@@ -1,60 +1,80 @@
-"""A file's rows with a model's labels beside them."""
+"""A file's rows with a saved model's labels beside them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
 import polars as pl
 
-from textlab.classify.familiarity import unfamiliar
-from textlab.core import UNLABELLED, Corpus, Documents, Floats, Labels, Model
-from textlab.core.progress import collecting_notices, report, span
+from textlab.core import Corpus, Documents, Floats, InputError, Labels
 from textlab.corpus.assembling import assemble
-from textlab.corpus.reading import InputFile, ReadOptions, corpus_name, read_table
+from textlab.corpus.importing import Attempt, Origin, Upload
+from textlab.corpus.reading import ReadOptions, read_table
+from textlab.corpus.table import Table
+from textlab.predict.answers import Answers, answers_for
+from textlab.predict.groups import Groups
+from textlab.predict.labelling import Labelling
+from textlab.predict.shares import Shares
+from textlab.predict.thresholds import DEFAULT_PRECISION, threshold_for
+from textlab.workspace.model_file import SavedModel
 from textlab.workspace.tables import with_new_columns
 
-ROWS_AT_ONCE = 20_000
+
+def predict_texts(saved: SavedModel, texts: Iterable[str | None], precision: float = DEFAULT_PRECISION) -> pl.DataFrame:
+    """One row a text: prediction, confidence, runner_up and status. The first three are null with no usable text."""
+    if isinstance(texts, str):
+        raise TypeError("Pass a list of texts, not one string.")
+    threshold = threshold_for(saved.held_out, precision)
+    answers = answers_for(saved.model, saved.familiarity, Documents.of(text or "" for text in texts).source)
+    return pl.DataFrame(Labelling(answers, threshold).columns())
 
 
-def read_for_labelling(files: Sequence[InputFile], trained_on: Sequence[str], options: ReadOptions) -> Corpus:
-    """Unless told otherwise, the text is in the columns that the model was trained on, if the file has them."""
-    table, options = read_table(files, options), replace(options, label_column=None)
+def answer_corpus(saved: SavedModel, corpus: Corpus, known: Labels | None) -> Answers:
+    """For the rows without a known label."""
+    return answers_for(saved.model, saved.familiarity, corpus.texts, None if known is None else ~known.labelled)
+
+
+def answer_text(saved: SavedModel, text: str) -> tuple[Answers, Floats]:
+    """With each class's probability."""
+    return answers_for(saved.model, saved.familiarity, pl.Series([text])), saved.model.predict_proba([text])[0]
+
+
+def attempt_reading(upload: Upload, trained_on: Sequence[str], overrides: dict[str, Any]) -> Attempt:
+    """A file to label. One that fails still says what was found, so that the user can correct it."""
+    origin, options = Origin(), ReadOptions(label_column=None, **overrides)
+    try:
+        table = read_table(upload.files(), options)
+        origin = Origin(found=table.found, columns=tuple(table.frame.columns))
+        return Attempt(origin, corpus_to_label(upload.name, table, trained_on, options))
+    except InputError as error:
+        return Attempt(origin, problem=str(error))
+
+
+def corpus_to_label(name: str, table: Table, trained_on: Sequence[str], options: ReadOptions) -> Corpus:
+    """With its empty rows, so that the output lines up with the file.
+
+    Unless told otherwise, the text is in the columns that the model was trained on, if the file has them.
+    """
+    table = table.with_empty_rows()
     if options.text_columns:
-        return assemble(corpus_name(files), table, options)
+        return assemble(name, table, options)
     # "column 1" is only a place, which says nothing about another file.
-    present = {name.casefold(): name for name in table.frame.columns if not re.fullmatch(r"column \d+", name)}
-    if all(name.casefold() in present for name in trained_on):
-        own = tuple(present[name.casefold()] for name in trained_on)
-        return assemble(corpus_name(files), table, replace(options, text_columns=own))
-    corpus = assemble(corpus_name(files), table, options)
+    present = {column.casefold(): column for column in table.frame.columns if not re.fullmatch(r"column \d+", column)}
+    if all(column.casefold() in present for column in trained_on):
+        own = tuple(present[column.casefold()] for column in trained_on)
+        return assemble(name, table, replace(options, text_columns=own))
+    corpus = assemble(name, table, options)
     guess = f"The text was taken to be in “{' + '.join(corpus.text_columns)}”; if it is not, choose its column."
     return replace(corpus, notices=(*corpus.notices, guess)) if table.frame.width > 1 else corpus
 
 
-def label_text(model: Model, text: str) -> tuple[Floats, bool]:
-    """Each class's probability, and whether the model knows none of the words."""
-    documents = Documents.of([text])
-    return model.predict_proba(documents)[0], bool(unfamiliar(model, documents)[0])
+def labelled_table(corpus: Corpus, labelling: Labelling) -> pl.DataFrame:
+    return with_new_columns(corpus.table, *labelling.columns())
 
 
-def label_corpus(model: Model, corpus: Corpus) -> tuple[pl.DataFrame, list[str]]:
-    """Every row and column, then prediction and confidence, with any notices. A row without text gets neither."""
-    codes, confidence = np.full(len(corpus), UNLABELLED), np.full(len(corpus), np.nan)
-    readable, guessed = np.flatnonzero(corpus.has_text), np.zeros(len(corpus), bool)
-    with collecting_notices() as notices:
-        for start in range(0, len(readable), ROWS_AT_ONCE):
-            rows = readable[start : start + ROWS_AT_ONCE]
-            documents = Documents.of(corpus.texts.gather(rows))
-            with span(start / len(readable), (start + len(rows)) / len(readable)):
-                report(0, f"Labelling row {start + 1:,} of {len(readable):,}")
-                probabilities, guessed[rows] = model.predict_proba(documents), unfamiliar(model, documents)
-            codes[rows], confidence[rows] = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    if guessed.any():
-        notices.append(
-            f"Rows with no word that the model learned from, whose labels are only guesses: {guessed.sum():,} "
-            f"of {len(readable):,}, the first being row {corpus.rows[guessed][0]:,}."
-        )
-    predictions = Labels(codes, model.classes).names().rename("prediction")
-    sureness = pl.Series("confidence", confidence.round(4), nan_to_null=True)
-    return with_new_columns(corpus.table, predictions, sureness), notices
+def shares_table(shares: Shares, groups: Groups | None = None) -> pl.DataFrame:
+    if groups is None:
+        return shares.table()
+    names = pl.Series("group", [name for name in groups.names for _ in shares.classes], pl.String)
+    return shares.table().insert_column(0, names)

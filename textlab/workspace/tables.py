@@ -7,16 +7,22 @@ import polars as pl
 
 from textlab.core import InputError, unknown_choice
 from textlab.core.literal import for_spreadsheet
+from textlab.core.progress import report
 
 EXCEL_MAX_ROWS = 1_048_575
 EXCEL_MAX_CHARACTERS = 32_767
 
+_ROWS_AT_ONCE = 20_000
+_TOO_MUCH_FOR_EXCEL = "Excel holds at most 1,048,575 rows and 32,767 characters a cell; use CSV or Parquet."
+
 
 def to_csv(table: pl.DataFrame) -> bytes:
-    escaped = [for_spreadsheet(column) if column.dtype == pl.String else column for column in table]
-    header = for_spreadsheet(pl.Series(table.columns, dtype=pl.String))
-    heading = pl.DataFrame([header.to_list()], orient="row").write_csv(include_header=False)
-    content = (heading + pl.DataFrame(escaped).write_csv(include_header=False)).encode()
+    buffer, header = io.BytesIO(), for_spreadsheet(pl.Series(table.columns, dtype=pl.String))
+    pl.DataFrame([header.to_list()], orient="row").write_csv(buffer, include_header=False)
+    for part in table.iter_slices(_ROWS_AT_ONCE):
+        escaped = [column if column.dtype.is_numeric() else for_spreadsheet(column.cast(pl.String)) for column in part]
+        pl.DataFrame(escaped).write_csv(buffer, include_header=False)
+    content = buffer.getvalue()
     # Without the mark, Excel reads anything beyond ASCII in the local code page.
     return content if content.isascii() else codecs.BOM_UTF8 + content
 
@@ -28,21 +34,31 @@ def fits_excel(rows: int, longest_text: int) -> bool:
 def to_xlsx(table: pl.DataFrame) -> bytes:
     import xlsxwriter
 
-    longest = max(table.select(pl.col(pl.String).str.len_chars().max().fill_null(0), _=0).row(0))
-    if not fits_excel(len(table), longest):
-        raise InputError("Excel holds at most 1,048,575 rows and 32,767 characters a cell; use CSV or Parquet.")
+    if len(table) > EXCEL_MAX_ROWS:
+        raise InputError(_TOO_MUCH_FOR_EXCEL)
+    table = pl.DataFrame([column if column.dtype.is_numeric() else column.cast(pl.String) for column in table])
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
-        sheet = workbook.add_worksheet()
+    # A long table goes row by row through a temporary file: in memory, a million rows would take gigabytes.
+    storage = "constant_memory" if len(table) > _ROWS_AT_ONCE else "in_memory"
+    with xlsxwriter.Workbook(buffer, {storage: True, "nan_inf_to_errors": True}) as workbook:
+        sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         for place, column in enumerate(table):
-            sheet.set_column(place, place, 40 if column.dtype == pl.String else 12)
-            sheet.write_string(0, place, column.name)
-            write = sheet.write_number if column.dtype.is_numeric() else sheet.write_string
-            for row, value in enumerate(column if column.dtype.is_numeric() else column.cast(pl.String), start=1):
-                if value is not None:
-                    write(row, place, value)
+            sheet.set_column(place, place, _width(column))
+            sheet.write_string(0, place, column.name, bold)
+        writers = [sheet.write_string if dtype == pl.String else sheet.write_number for dtype in table.dtypes]
+        for row, values in enumerate(table.iter_rows(), start=1):
+            if not row % _ROWS_AT_ONCE:
+                report(row / len(table), "Writing the workbook")
+            for place, value in enumerate(values):
+                # The library cuts a long text and only says so by what it returns. Excel counts an emoji twice.
+                if value not in (None, "") and writers[place](row, place, value):
+                    raise InputError(_TOO_MUCH_FOR_EXCEL)
     return buffer.getvalue()
+
+
+def _width(column: pl.Series) -> int:
+    return min(max(12, len(column.name) + 2, *column.head(100).cast(pl.String).str.len_bytes().drop_nulls()), 60)
 
 
 def to_parquet(table: pl.DataFrame) -> bytes:

@@ -1,36 +1,22 @@
-"""Choosing the model in use: a run refitted on every labelled row, or a model file."""
-
-import io
-from dataclasses import dataclass
+"""Choosing the model in use: a run refitted on every labelled row, an untested model, or a model file."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from textlab.core import Corpus, InputError
-from textlab.core.digest import digest
+from textlab.core import Corpus
 from textlab.core.literal import numbered_repeats
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import has_other_preparation, run_names
-from textlab.jobs.runs import REFITTED_SHELF, current_runs, refit
-from textlab.jobs.task import Supply, Task
-from textlab.ui import controls, jobs, messages, navigation, session
-from textlab.workspace.model_file import SavedModel, read_model_file
+from textlab.jobs.predictions import UNTESTED_SHELF, has_current_labels, untested_models
+from textlab.jobs.runs import REFITTED_SHELF, runs_of
+from textlab.ui import controls, layout, messages, navigation, session
+from textlab.ui.predict import model_files, training
+from textlab.ui.predict.in_use import CHOICE_KEY, ModelInUse
+from textlab.workspace.model_file import SavedModel
 
-_FILES_KEY = "predict.files"
 _ASKED_KEY = "predict-asked-for"
-_FILES_SHELF = "model-files"
-_CHOICE_KEY = "predict.model"
-_PROBLEM_KEY = "model-file-problem"
-_REFIT_UNASKED_SECONDS = 20
-
-
-@dataclass(frozen=True)
-class ModelInUse:
-    key: str
-    saved: SavedModel
-
-    @property
-    def supply(self) -> Supply:
-        return Supply(f"model-{self.key}", lambda: self.saved.model)
+_NEWEST_KEY = "predict.newest"
+_NEW = "new"
 
 
 def use_run(key: str) -> None:
@@ -38,103 +24,102 @@ def use_run(key: str) -> None:
     st.session_state[_ASKED_KEY] = key
 
 
-def model_choice() -> ModelInUse | None:
+def model_choice(main: DeltaGenerator) -> ModelInUse | None:
+    """Draws the menu here, and in `main` whatever must happen before the model can be used."""
     workspace = session.workspace()
-    corpus = workspace.corpus
-    runs = dict(reversed(current_runs(workspace, corpus).items())) if corpus else {}
-    files = workspace.settings.get(_FILES_KEY, {})
-    titles = numbered_repeats(_run_titles(runs) | {key: f"File: {name}" for key, name in files.items()})
-    chosen = None
-    if titles:
-        help_text = "Your runs on this corpus with their held-out accuracy, newest first, then loaded files."
-        key = controls.choice(
-            "Model", _CHOICE_KEY, list(titles), _default(runs), format_func=titles.get, help=help_text
-        )
-        if corpus and key in runs:
-            if _outdated(runs[key]):
-                messages.warning("This model was made with other preprocessing than is set now, and keeps its own.")
-            saved = _refitted(corpus, key, runs[key])
-        else:
-            saved = workspace.saved(_FILES_SHELF).get(key)
-        if saved:
-            chosen = ModelInUse(key, saved)
-            _card(saved, runs.get(key))
-        if key in files:
-            st.button("Remove this file", icon=":material/delete:", on_click=_remove_file, args=(key,))
-    else:
-        st.write("No model yet. Train one, or load one that you saved.")
-        navigation.link("train", "Train a model")
-    st.file_uploader("Load a model file", key="model-file", on_change=_load_file, help="A .textlab file saved here.")
-    if problem := st.session_state.pop(_PROBLEM_KEY, None):
-        messages.problem(problem)
-    return chosen
-
-
-def _default(runs: dict[str, Evaluation]) -> str | None:
-    """The best of the runs on the newest one's split. A new run ends an earlier choice."""
-    if not runs:
+    corpus, files = workspace.corpus, model_files.listed()
+    runs, untested = (_runs(corpus), untested_models(workspace, corpus)) if corpus else ({}, {})
+    titles = _own_titles(corpus, runs, untested) if corpus else {}
+    default = _default(corpus, runs, untested) if corpus else None
+    if not (titles := numbered_repeats(titles | {key: f"File: {name}" for key, name in files.items()})):
+        messages.caption("No model yet. Train one on a corpus, or load one that you saved.")
+        with main:
+            if corpus is None:
+                layout.require_corpus()
+            _needs_labels()
         return None
-    settings, (newest, latest) = session.workspace().settings, next(iter(runs.items()))
-    if settings.get("predict.newest") != newest:
-        settings.forget(_CHOICE_KEY)
-        settings.set("predict.newest", newest)
+    help_text = "Your runs on this corpus with their held-out accuracy, newest first, then loaded files."
+    key = controls.choice("Model", CHOICE_KEY, list(titles), default, format_func=titles.get, help=help_text)
+    if corpus is None or key in files:
+        saved = model_files.opened(key)
+    elif key == _NEW:
+        return training.new_model(corpus, main)
+    elif key in untested:
+        saved = untested[key]
+        st.button("Remove this model", icon=":material/delete:", type="tertiary", on_click=_remove, args=(key,))
+        with main:
+            training.untested_notes(corpus, saved, has_current_labels(key, corpus))
+    else:
+        with main:
+            if _has_other_preparation(runs[key]):
+                messages.warning("This model was made with other preprocessing than is set now, and keeps its own.")
+            saved = training.model_of_run(corpus, key, runs[key])
+    return None if saved is None else ModelInUse(key, saved)
+
+
+def _runs(corpus: Corpus) -> dict[str, Evaluation]:
+    """Current ones first, newest first. An outdated one is left out if it has no model and has been made again."""
+    workspace, offered = session.workspace(), dict[str, Evaluation]()
+    runs = sorted(runs_of(workspace, corpus).items(), key=lambda item: _is_current(item[1], corpus))
+    for key, run in reversed(runs):
+        made_again = any(
+            (other.recipe.digest, other.split) == (run.recipe.digest, run.split) for other in offered.values()
+        )
+        if not made_again or _is_current(run, corpus) or key in workspace.saved(REFITTED_SHELF):
+            offered[key] = run
+    return offered
+
+
+def _own_titles(corpus: Corpus, runs: dict[str, Evaluation], untested: dict[str, SavedModel]) -> dict[str, str]:
+    current = {key: run for key, run in runs.items() if _is_current(run, corpus)}
+    names = run_names(current) | run_names({key: run for key, run in runs.items() if key not in current})
+    several_splits = len({run.split for run in runs.values()}) > 1
+    titles = {
+        key: f"{run.accuracy:.1%} · {names[key]}"
+        + f" · {run.outdated_for(corpus)}" * (key not in current)
+        + f" · {run.split.describe()}" * several_splits
+        + " · other preprocessing" * _has_other_preparation(run)
+        for key, run in runs.items()
+    }
+    for key, saved in reversed(untested.items()):
+        outdated = f" · {training.EARLIER_LABELS}" * (not has_current_labels(key, corpus))
+        titles[key] = f"Untested · {saved.model.recipe.steps[-1].describe()}{outdated}"
+    return titles | ({_NEW: "A new model"} if not current and training.can_train(corpus) else {})
+
+
+def _default(corpus: Corpus, runs: dict[str, Evaluation], untested: dict[str, SavedModel]) -> str:
+    """The best of the runs on the newest one's split, with current labels first. A new model ends an earlier choice."""
+    settings, newest = session.workspace().settings, [*list(runs)[:1], *list(untested)[-1:]]
+    if any(key not in settings.get(_NEWEST_KEY, []) for key in newest):
+        settings.forget(CHOICE_KEY)
+        settings.set(_NEWEST_KEY, newest)
     if asked := st.session_state.pop(_ASKED_KEY, None):
-        settings.set(_CHOICE_KEY, asked)
+        settings.set(CHOICE_KEY, asked)
+    latest, fresh = next(iter(runs.values()), None), [key for key in untested if has_current_labels(key, corpus)]
+    if latest is None or (fresh and not _is_current(latest, corpus)):
+        return next(reversed(fresh or list(untested)), _NEW)
+    if latest.label_column != corpus.label_column and not _is_current(latest, corpus):
+        return _NEW
     rivals = [key for key, run in runs.items() if run.folds_digest == latest.folds_digest]
-    return max(rivals, key=lambda key: (not _outdated(runs[key]), runs[key].accuracy))
+    return max(rivals, key=lambda key: (not _has_other_preparation(runs[key]), runs[key].accuracy))
 
 
-def _outdated(run: Evaluation) -> bool:
+def _is_current(run: Evaluation, corpus: Corpus) -> bool:
+    return not run.outdated_for(corpus)
+
+
+def _has_other_preparation(run: Evaluation) -> bool:
     return has_other_preparation(run.recipe, session.preparation())
 
 
-def _run_titles(runs: dict[str, Evaluation]) -> dict[str, str]:
-    names, several_splits = run_names(runs), len({run.split for run in runs.values()}) > 1
-    return {
-        key: f"{run.accuracy:.1%} · {names[key]}"
-        + f" · {run.split.describe()}" * several_splits
-        + " · other preprocessing" * _outdated(run)
-        for key, run in runs.items()
-    }
+def _needs_labels() -> None:
+    with st.container(border=True, key="empty-state"):
+        st.subheader("A model needs labels to learn from", anchor=False)
+        st.write("Give a few rows of at least two classes a label, or load a model file.")
+        with st.container(horizontal=True):
+            navigation.link("review", "Label some rows")
+            navigation.link("clusters", "Find clusters to use as labels")
 
 
-def _refitted(corpus: Corpus, key: str, run: Evaluation) -> SavedModel | None:
-    task = Task("Refitting on every labelled row", REFITTED_SHELF, key, refit, (corpus, run), saved=True)
-    one_fit = run.train_seconds / run.fold_count
-    if one_fit < _REFIT_UNASKED_SECONDS:
-        return jobs.obtain(task)
-    if (saved := jobs.obtain(task, button="Prepare this model")) is None:
-        messages.caption(f"It is refitted on every labelled row, which takes {jobs.duration(1.25 * one_fit)}.")
-    return saved
-
-
-def _card(saved: SavedModel, run: Evaluation | None) -> None:
-    method = saved.model.recipe.method
-    by = f", by {run.split.describe()}" if run else ""
-    held_out = f" Held-out accuracy {saved.scores['accuracy']:.1%}{by}." if "accuracy" in saved.scores else ""
-    learned = f"{saved.training_rows:,} rows of {saved.corpus_name}"
-    messages.caption(f"{method.title}, trained on {learned}, with {len(saved.model.classes)} classes.{held_out}")
-    messages.notices(saved.notices)
-    name = f"{method.id}.textlab"
-    st.download_button("Save the model", saved.to_bytes, name, icon=":material/download:", on_click="ignore")
-
-
-def _load_file() -> None:
-    if (upload := st.session_state["model-file"]) is None:
-        return
-    workspace, content = session.workspace(), upload.getvalue()
-    key = digest(content)
-    try:
-        workspace.saved(_FILES_SHELF).put(key, read_model_file(io.BytesIO(content), upload.name))
-    except InputError as error:
-        st.session_state[_PROBLEM_KEY] = str(error)
-        return
-    workspace.settings.set(_FILES_KEY, workspace.settings.get(_FILES_KEY, {}) | {key: upload.name})
-    workspace.settings.set(_CHOICE_KEY, key)
-
-
-def _remove_file(key: str) -> None:
-    workspace = session.workspace()
-    files = workspace.settings.get(_FILES_KEY, {})
-    workspace.settings.set(_FILES_KEY, {other: name for other, name in files.items() if other != key})
-    workspace.saved(_FILES_SHELF).remove(key)
+def _remove(key: str) -> None:
+    session.workspace().saved(UNTESTED_SHELF).remove(key)

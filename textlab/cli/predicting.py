@@ -1,0 +1,102 @@
+"""The work of `textlab predict`."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from textlab.cli import output
+from textlab.cli.reading import add_input_options, options_from
+from textlab.cluster.shares import PERIODS, suitable_periods
+from textlab.core import Corpus, InputError, unknown_choice
+from textlab.core.progress import report, span
+from textlab.corpus.dates import ORDERS, AmbiguousDates, date_columns, parse_dates
+from textlab.corpus.reading import corpus_name, files_at, read_table
+from textlab.predict.drift import drift_notice
+from textlab.predict.groups import Groups, by_date, by_value
+from textlab.predict.labelling import Labelling
+from textlab.predict.shares import class_shares
+from textlab.predict.thresholds import DEFAULT_PRECISION, check_precision, threshold_for, threshold_in_words
+from textlab.workspace.model_file import SavedModel, read_model_file
+from textlab.workspace.predictions import answer_corpus, corpus_to_label, labelled_table, shares_table
+
+_MOST_GROUPS = 1_000
+_NEEDS = {"by": "shares", "period": "by", "date-order": "by"}
+
+
+def add_predict_command(commands: output.Commands) -> None:
+    parser = commands.add_parser("predict", help="label a file with a saved model")
+    parser.add_argument("model_file", type=Path, metavar="MODEL.textlab")
+    add_input_options(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="or .xlsx or .parquet")
+    precision = f"the share of automatic labels that must be right (default {DEFAULT_PRECISION})"
+    parser.add_argument("--precision", type=float, default=DEFAULT_PRECISION, metavar="X", help=precision)
+    parser.add_argument("--keep-labels", action="store_true", help="label only the rows whose label is blank")
+    shares = parser.add_argument_group("class shares")
+    shares.add_argument("--shares", type=Path, metavar="SHARES.csv", help="write them, raw and corrected, to this file")
+    shares.add_argument("--by", metavar="COL", help="for each value or period of this column")
+    shares.add_argument("--period", choices=[name.lower() for name in PERIODS], help="for a column of dates")
+    shares.add_argument("--date-order", choices=ORDERS, help="for dates such as 01/02/2025")
+    parser.set_defaults(run=_predict)
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    _check(arguments)
+    saved = read_model_file(arguments.model_file, str(arguments.model_file))
+    with output.progress_on_stderr():
+        with span(0, 0.05):
+            report(0, "Reading")
+            corpus = _read(arguments, saved)
+            groups = None if arguments.by is None else _groups(corpus, arguments)
+        known = corpus.labels if arguments.keep_labels else None
+        with span(0.05, 0.95):
+            answers = answer_corpus(saved, corpus, known)
+        labelling = Labelling(answers, threshold_for(saved.held_out, arguments.precision), known)
+        with span(0.95, 1):
+            report(0, "Writing")
+            output.write_table(labelled_table(corpus, labelling), arguments.output)
+    notices = [*corpus.notices, *answers.notices, drift_notice(answers, saved.familiarity, saved.held_out)]
+    if arguments.shares:
+        shares = class_shares(labelling, saved.held_out, groups)
+        output.write_table(shares_table(shares, groups), arguments.shares)
+        notices += [*shares.notices, *(groups.notices if groups else ())]
+    output.print_notices(filter(None, [*notices, threshold_in_words(saved.held_out, arguments.precision)]))
+    print(f"Labelled {answers.answered.sum():,} of {len(corpus):,} rows and saved them as {arguments.output}.")
+    output.print_rows((status.value, f"{rows:,}") for status, rows in labelling.counts().items())
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    for name, needed in _NEEDS.items():
+        if getattr(arguments, name.replace("-", "_")) is not None and getattr(arguments, needed) is None:
+            raise InputError(f"--{name} only applies with --{needed}; add that, or leave it out.")
+    check_precision(arguments.precision)
+    for path in filter(None, (arguments.output, arguments.shares)):
+        output.check_output(path, arguments.file, arguments.model_file)
+    if arguments.shares and arguments.shares.resolve() == arguments.output.resolve():
+        raise InputError("The labels and the shares would overwrite each other; give them different names.")
+
+
+def _read(arguments: argparse.Namespace, saved: SavedModel) -> Corpus:
+    files, options = files_at(arguments.file), options_from(arguments)
+    if not arguments.keep_labels:
+        options = replace(options, label_column=None)
+    corpus = corpus_to_label(corpus_name(files), read_table(files, options), saved.text_columns, options)
+    if arguments.keep_labels and corpus.label_column is None:
+        raise InputError("No column of labels to keep was found; name it with --label.")
+    if arguments.keep_labels and arguments.label is None:
+        kept = f"The labels were taken to be in “{corpus.label_column}”; if they are not, use --label."
+        return replace(corpus, notices=(*corpus.notices, kept))
+    return corpus
+
+
+def _groups(corpus: Corpus, arguments: argparse.Namespace) -> Groups:
+    column = corpus.column(arguments.by)
+    if not (arguments.period or arguments.date_order or column.name in date_columns(corpus)):
+        return by_value(column, _MOST_GROUPS)
+    try:
+        dates = parse_dates(column, arguments.date_order or "")
+    except AmbiguousDates as error:
+        raise InputError(str(error).replace("which order is meant", "which order with --date-order")) from error
+    offered, usual = suitable_periods(dates)
+    if (period := (arguments.period or usual).capitalize()) not in offered:
+        raise unknown_choice("period for these dates called", arguments.period, map(str.lower, offered))
+    return by_date(dates, period)

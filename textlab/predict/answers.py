@@ -1,0 +1,85 @@
+"""A model's answer for each of some texts, worked out in batches so that memory does not grow with the file."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from textlab.core import UNLABELLED, Documents, Floats, InputError, Ints, Mask, Model, cache
+from textlab.core.progress import collecting_notices, report, span
+from textlab.predict.familiarity import WORDLIKE, Familiarity
+
+ROWS_AT_ONCE = 10_000
+BYTES_AT_ONCE = 1_000_000
+DECIMALS = 4
+"""Confidence is rounded before it meets a threshold, so that a table's statuses agree with its figures."""
+
+_UNHEARD_OF_LETTER = "\ua66e"
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    classes: tuple[str, ...]
+    predicted: Ints
+    """Each row's likeliest class; UNLABELLED if it has no usable text or was not asked about."""
+    runner_up: Ints
+    confidence: Floats
+    """The likeliest class's probability, or NaN."""
+    novelty: Floats
+    """The share of the row's words that no training row has; NaN if there was nothing to read."""
+    lengths: Ints
+    """In characters."""
+    notices: tuple[str, ...] = ()
+
+    @property
+    def answered(self) -> Mask:
+        return np.asarray(self.predicted != UNLABELLED)
+
+
+def answers_for(model: Model, familiarity: Familiarity, texts: pl.Series, asked: Mask | None = None) -> Answers:
+    readable = texts.str.contains(WORDLIKE).to_numpy()
+    wanted = np.flatnonzero(readable if asked is None else readable & asked)
+    predicted, runner_up = np.full((2, len(texts)), UNLABELLED, np.int32)
+    confidence, novelty = np.full((2, len(texts)), np.nan)
+    done = 0
+    with collecting_notices() as notices:
+        for rows in _batches(wanted, texts.str.len_bytes().to_numpy()[wanted]):
+            # A small file's tokens are worth keeping for the next model.
+            scope = nullcontext() if len(rows) == len(wanted) else cache.scratch()
+            with scope, span(done / len(wanted), (done + len(rows)) / len(wanted)):
+                report(0, f"Labelling row {done + 1:,} of {len(wanted):,}")
+                documents = Documents.of(texts.gather(rows))
+                probabilities, novelty[rows] = model.predict_proba(documents), familiarity.novelty(documents)
+                usable = _usable(model, documents, probabilities, novelty[rows] < 1)
+            if not np.isfinite(probabilities[usable]).all():
+                raise InputError(f"{model.recipe.method.title} gave no usable probabilities; train it again.")
+            done, rows, probabilities = done + len(rows), rows[usable], probabilities[usable]
+            predicted[rows], confidence[rows] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+            probabilities[np.arange(len(rows)), predicted[rows]] = -1
+            runner_up[rows] = probabilities.argmax(axis=1)
+    lengths = texts.str.len_chars().to_numpy()
+    return Answers(model.classes, predicted, runner_up, confidence.round(DECIMALS), novelty, lengths, tuple(notices))
+
+
+def _batches(rows: Ints, sizes: Ints) -> Iterator[Ints]:
+    ends, start = np.cumsum(sizes, dtype=np.int64), 0
+    while start < len(rows):
+        fitting = int(np.searchsorted(ends, ends[start] + BYTES_AT_ONCE, "right"))
+        end = min(start + ROWS_AT_ONCE, fitting)
+        yield rows[start:end]
+        start = end
+
+
+def _usable(model: Model, documents: Documents, probabilities: Floats, has_known_word: Mask) -> Mask:
+    """Whether the answer owes anything to the words.
+
+    Some models make sense of a new word from its letters or from pretraining. One that does not gives
+    the same answer when every letter is replaced, and that answer is a guess.
+    """
+    usable, doubtful = has_known_word.copy(), np.flatnonzero(~has_known_word)
+    with span(1, 1), collecting_notices():
+        blind = model.predict_proba(documents.texts.gather(doubtful).str.replace_all(WORDLIKE, _UNHEARD_OF_LETTER))
+    usable[doubtful] = np.abs(blind - probabilities[doubtful]).max(axis=1) > 1e-5
+    return usable

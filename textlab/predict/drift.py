@@ -1,0 +1,65 @@
+"""Whether new texts are unlike those that a model learned from."""
+
+import numpy as np
+
+from textlab.core import UNLABELLED, Floats
+from textlab.predict.answers import Answers
+from textlab.predict.familiarity import Familiarity
+from textlab.predict.held_out import HeldOut
+
+# A difference must pass its margin by three standard errors, so that neither chance nor a large file is enough.
+_NOVELTY_MARGIN = 0.05
+_CONFIDENCE_MARGIN = 0.08
+_LOG_LENGTH_MARGIN = np.log(2.5)
+_STANDARD_ERRORS = 3
+_FEWEST_ROWS = 5
+
+
+def drift_notice(answers: Answers, familiarity: Familiarity, held_out: HeldOut | None) -> str | None:
+    if (read := ~np.isnan(answers.novelty)).sum() < _FEWEST_ROWS:
+        return None
+    signs = [
+        _new_words(answers.novelty[read], familiarity),
+        _other_length(np.log(answers.lengths[read]), familiarity),
+        _doubt(answers, held_out) if held_out else None,
+    ]
+    if not any(signs):
+        return None
+    return (
+        f"These texts are unlike the training texts: {'; '.join(filter(None, signs))}. "
+        "The model may be wrong more often than in its test, so read a sample before you rely on it."
+    )
+
+
+def _new_words(novelty: Floats, familiarity: Familiarity) -> str | None:
+    usual = familiarity.usual_novelty
+    error = _standard_error(familiarity.novelty_spread, familiarity.texts, len(novelty))
+    if novelty.mean() - usual <= _NOVELTY_MARGIN + _STANDARD_ERRORS * error:
+        return None
+    return f"{novelty.mean():.0%} of a text's words are new to the model, against a usual {usual:.0%}"
+
+
+def _other_length(log_lengths: Floats, familiarity: Familiarity) -> str | None:
+    now, usual = log_lengths.mean(), familiarity.usual_log_length
+    error = _standard_error(familiarity.log_length_spread, familiarity.texts, len(log_lengths))
+    if abs(now - usual) <= _LOG_LENGTH_MARGIN + _STANDARD_ERRORS * error:
+        return None
+    return f"a typical text has {np.exp(now):,.0f} characters, against a usual {np.exp(usual):,.0f}"
+
+
+def _doubt(answers: Answers, held_out: HeldOut) -> str | None:
+    """Compared class by class, since a file with more of a hard class is not a different kind of text."""
+    tested, answered = held_out.predicted != UNLABELLED, answers.answered
+    if min(tested.sum(), answered.sum()) < _FEWEST_ROWS:
+        return None
+    codes, before, classes = held_out.predicted[tested], held_out.confidence[tested], len(held_out.classes)
+    by_class = (np.bincount(codes, before, classes) + before.mean()) / (np.bincount(codes, minlength=classes) + 1)
+    usual, now = by_class[answers.predicted[answered]].mean(), answers.confidence[answered].mean()
+    error = _standard_error(float(before.std()), len(before), int(answered.sum()))
+    if usual - now <= _CONFIDENCE_MARGIN + _STANDARD_ERRORS * error:
+        return None
+    return f"the mean confidence is {now:.0%}, against a usual {usual:.0%}"
+
+
+def _standard_error(spread: float, rows: int, other_rows: int) -> float:
+    return float(spread * np.sqrt(1 / max(rows, 1) + 1 / other_rows))

@@ -1,0 +1,70 @@
+"""How much of a text's wording a model has met before."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Corpus, Documents, Floats, Ints, Kind, Mask, Model, Recipe, Stage, Step, Tokens, fit_transform
+from textlab.core.recipe import output_kind
+from textlab.evaluate.dealing import copies_in
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+
+WORDLIKE = r"[\p{L}\p{N}\p{So}]"
+"""A letter, a digit or an emoji. A token without one is not a word, and a text without one says nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Familiarity:
+    tokeniser: Model
+    words: pl.Series
+    """Those of the training rows."""
+    usual_novelty: float
+    """The mean novelty of a training text, when it is left out of the training rows."""
+    novelty_spread: float
+    usual_log_length: float
+    """The mean of the logarithm of a training text's characters."""
+    log_length_spread: float
+    texts: int
+    """How many different training texts those figures come from."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, recipe: Recipe, rows: Ints) -> "Familiarity":
+        tokeniser, tokens = _tokenised(corpus, recipe, rows)
+        distinct = np.unique(copies_in(corpus)[rows], return_index=True)[1]
+        novelty = novelty_among(corpus, recipe, rows)[distinct]
+        words = tokens.vocabulary.filter(tokens.vocabulary.str.contains(WORDLIKE))
+        lengths = np.log(corpus.texts.gather(rows[distinct]).str.len_chars().to_numpy())
+        return cls(tokeniser, words, novelty.mean(), novelty.std(), lengths.mean(), lengths.std(), len(distinct))
+
+    def novelty(self, documents: Documents) -> Floats:
+        """The share of each text's words that no training row has; 1 for a text without words."""
+        tokens = self.tokeniser.transform(documents)
+        return _novelty(tokens, tokens.ids_in(self.words) >= 0)
+
+
+def novelty_among(corpus: Corpus, recipe: Recipe, rows: Ints) -> Floats:
+    """The share of each of these rows' words that no other text among them has."""
+    tokens = _tokenised(corpus, recipe, rows)[1]
+    owners = copies_in(corpus)[rows][tokens.document_of_each_token()]
+    one_owner, shared = np.zeros(len(tokens.vocabulary), owners.dtype), np.zeros(len(tokens.vocabulary), bool)
+    one_owner[tokens.ids] = owners
+    shared[tokens.ids[one_owner[tokens.ids] != owners]] = True
+    return _novelty(tokens, shared[tokens.ids])
+
+
+def _novelty(tokens: Tokens, known: Mask) -> Floats:
+    is_word, documents = (
+        tokens.vocabulary.str.contains(WORDLIKE).to_numpy()[tokens.ids],
+        tokens.document_of_each_token(),
+    )
+    words, known_words = (np.bincount(documents[kept], minlength=len(tokens)) for kept in (is_word, is_word & known))
+    return np.asarray(1 - known_words / np.maximum(words, 1))
+
+
+def _tokenised(corpus: Corpus, recipe: Recipe, rows: Ints) -> tuple[Model, Tokens]:
+    """By the recipe's own preprocessing, whose work is then shared, unless it reads the raw text."""
+    own = tuple(takewhile(lambda step: isinstance(step, Step) and step.method.stage is Stage.PREPROCESS, recipe.steps))
+    preparation = own if output_kind(own) is Kind.TOKENS else (*own, *DEFAULT_PREPARATION)
+    return fit_transform(Recipe(preparation, recipe.seed), corpus.documents.take(rows), corpus.labels.take(rows))

@@ -1,0 +1,64 @@
+"""Each row's label and status: a model's answers, beside any labels that were known already."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Ints, Labels
+from textlab.predict.answers import Answers
+from textlab.predict.thresholds import Threshold
+
+
+class Status(StrEnum):
+    KNOWN = "known"
+    AUTOMATIC = "automatic"
+    REVIEW = "review"
+    NO_TEXT = "no usable text"
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    answers: Answers
+    threshold: Threshold | None
+    known: Labels | None = None
+    """Labels that stand; the model was not asked about their rows."""
+
+    @cached_property
+    def final(self) -> Labels:
+        """The known label, or else the prediction. The model's classes come first, under their own codes."""
+        answers = self.answers
+        if self.known is None:
+            return Labels(answers.predicted, answers.classes)
+        classes = tuple(dict.fromkeys([*answers.classes, *self.known.without_empty_classes().classes]))
+        known = self.known.under_classes(classes)
+        return Labels(np.where(known.labelled, known.codes, answers.predicted), classes)
+
+    @cached_property
+    def _statuses(self) -> Ints:
+        """Each row's place in Status. A text with no known word is never automatic, however sure the model is."""
+        answers = self.answers
+        known = np.zeros(len(answers.predicted), bool) if self.known is None else self.known.labelled
+        sure = answers.confidence >= (self.threshold.confidence if self.threshold else np.inf)
+        return np.select([known, sure & (answers.novelty < 1), answers.answered], [0, 1, 2], 3)
+
+    def rows_that_are(self, status: Status) -> Ints:
+        return np.flatnonzero(self._statuses == list(Status).index(status))
+
+    def counts(self) -> dict[Status, int]:
+        sizes = np.bincount(self._statuses, minlength=len(Status)).tolist()
+        counts = dict(zip(Status, sizes, strict=True))
+        return {status: size for status, size in counts.items() if status is not Status.KNOWN or self.known is not None}
+
+    def columns(self, rows: Ints | slice = slice(None)) -> list[pl.Series]:
+        answers = self.answers
+        columns = [
+            Labels(answers.predicted[rows], answers.classes).names().rename("prediction"),
+            pl.Series("confidence", answers.confidence[rows], nan_to_null=True),
+            Labels(answers.runner_up[rows], answers.classes).names().rename("runner_up"),
+            pl.Series("status", [status.value for status in Status]).gather(self._statuses[rows]),
+        ]
+        final = Labels(self.final.codes[rows], self.final.classes).names().rename("final_label")
+        return columns if self.known is None else [*columns, final]

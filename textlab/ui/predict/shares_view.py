@@ -1,0 +1,138 @@
+"""Each class's share of the labelled rows: overall, by group, or over time."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from textlab.cluster.shares import suitable_periods
+from textlab.core import Corpus, Ints
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.corpus.dates import date_columns
+from textlab.figures.predictions import grouped_shares_figure, shares_figure
+from textlab.predict.groups import Groups, by_date, by_value
+from textlab.predict.held_out import HeldOut
+from textlab.predict.labelling import Labelling
+from textlab.predict.shares import Shares, class_shares
+from textlab.ui import controls, documents, layout, messages
+from textlab.ui.dates import dates_in
+from textlab.ui.predict.in_use import palette_for
+from textlab.workspace.predictions import shares_table
+
+_MOST_BARS = 15
+_MOST_GROUPS = 25
+_CLASSES_AT_FIRST = 3
+_WHOLE = ""
+
+
+def shares_view(
+    corpus: Corpus, labelling: Labelling, held_out: HeldOut | None, key: str, toolbar: DeltaGenerator
+) -> None:
+    """`key` covers the model, the texts and the known labels."""
+    columns = memo(digest("share-columns", corpus.digest_without_labels), lambda: _columns(corpus))
+    whole = memo(digest("shares", key), lambda: class_shares(labelling, held_out))
+    largest, groups = np.argsort(-whole.best.share[0], kind="stable"), None
+    with toolbar:
+        titles = {_WHOLE: "All rows together"} | {name: f"By {name}" for name in columns}
+        options = {"format_func": titles.get, "label_visibility": "collapsed", "width": 200}
+        column = controls.choice("Split the shares", "predict.by", list(titles), **options) if columns else _WHOLE
+    if column:
+        row, problems = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+        with row:
+            if (groups := _groups(corpus, column, columns[column], problems)) is None:
+                return
+            shown = _chosen_classes(whole, largest)
+        key = digest(key, groups.codes, groups.names)
+    shares = memo(digest("shares", key), lambda: class_shares(labelling, held_out, groups))
+    with toolbar:
+        layout.table_download(lambda: shares_table(shares, groups), "class-shares", "Download the shares")
+    if shares.is_corrected:
+        messages.notices(shares.notices)
+    else:
+        messages.warning(" ".join(shares.notices))
+    palette = palette_for(shares.classes)
+    if groups:
+        figure = grouped_shares_figure(shares, groups, shown, palette)
+    else:
+        figure, shown = shares_figure(shares, largest[:_MOST_BARS], palette), largest[:_MOST_BARS].tolist()
+    chart_key, alt = f"predict-shares-{digest(key, shown)}", "Each class's share, with its 95% interval"
+    points = layout.chart(figure, chart_key, alt, ["points"], modeBarButtons=[["toImage"]])["points"]
+    messages.caption(_explanation(shares, labelling, groups))
+    if points:
+        point = points[0]["point_index"]
+        _documents(corpus, labelling, shown[points[0]["curve_number"] if groups else point], groups, point)
+    if not groups:
+        _table(shares, largest)
+
+
+def _columns(corpus: Corpus) -> dict[str, bool]:
+    """Those with dates or repeated values, and whether each has dates."""
+    dated = date_columns(corpus)
+    repeating = [name for name in corpus.metadata_columns if 1 < corpus.table[name].n_unique() <= len(corpus) / 2]
+    return {name: name in dated for name in (*dated, *repeating)}
+
+
+def _groups(corpus: Corpus, column: str, dated: bool, problems: DeltaGenerator) -> Groups | None:
+    if not dated:
+        return memo(
+            digest("share-groups", corpus.digest_without_labels, column),
+            lambda: by_value(corpus.table[column], _MOST_GROUPS),
+        )
+    if (dates := dates_in(corpus, column, problems, width=180)) is None:
+        return None
+    offered, usual = suitable_periods(dates)
+    return by_date(dates, controls.choice("Period", f"predict.period.{corpus.text_digest}", offered, usual, width=120))
+
+
+def _chosen_classes(shares: Shares, largest: Ints) -> list[int]:
+    first = [shares.classes[code] for code in largest[:_CLASSES_AT_FIRST]]
+    chosen = controls.choices("Classes", f"predict.classes.{digest(shares.classes)}", shares.classes, first)
+    return [shares.classes.index(name) for name in chosen or first]
+
+
+def _explanation(shares: Shares, labelling: Labelling, groups: Groups | None) -> str:
+    corrected = shares.is_corrected and labelling.answers.answered.any()
+    unlabelled = int((~labelling.final.labelled).sum())
+    sentences = [
+        f"The {_MOST_BARS} largest classes." if not groups and len(shares.classes) > _MOST_BARS else "",
+        "Predictions are corrected for the errors that the model made on held-out rows." * bool(corrected),
+        "Known labels count as they are."
+        * bool(corrected and labelling.known is not None and labelling.known.labelled.any()),
+        "The lines are 95% intervals, for the chance in this sample"
+        + (" and in those error rates." if corrected else "."),
+        f"Rows left out for having no usable text: {unlabelled:,}." * bool(unlabelled),
+        *(groups.notices if groups else ()),
+        f"Click a {'dot' if groups else 'bar'} for its documents.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _documents(corpus: Corpus, labelling: Labelling, code: int, groups: Groups | None, group: int) -> None:
+    final = labelling.final
+    rows = np.flatnonzero((final.codes == code) & (groups.codes == group if groups else True))
+    messages.heading(final.classes[code] + (f": {groups.names[group]}" if groups else ""))
+    _, confidence, _, status, *_ = labelling.columns(rows)
+    documents.document_list(corpus, rows, "share-documents", {"Confidence": confidence, "Status": status})
+
+
+def _table(shares: Shares, order: Ints) -> None:
+    best, percent = shares.best, st.column_config.NumberColumn(format="%.1f%%")
+    table = pl.DataFrame(
+        {
+            "Class": shares.classes,
+            "Rows": shares.counts[0],
+            "As counted": 100 * shares.raw.share[0],
+            "Corrected": pl.Series(100 * shares.corrected.share[0], nan_to_null=True),
+            "95% interval": [
+                f"{100 * low:.1f} to {high:.1%}" for low, high in zip(best.low[0], best.high[0], strict=True)
+            ],
+        }
+    )
+    st.dataframe(
+        (table if shares.is_corrected else table.drop("Corrected"))[order],
+        height=min(38 + 35 * len(order), 388),
+        hide_index=True,
+        placeholder="",
+        column_config={"As counted": percent, "Corrected": percent},
+    )

@@ -1,0 +1,93 @@
+"""Making the model in use, where it does not exist yet or the labels have changed."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from textlab import catalog
+from textlab.core import Corpus, Recipe, Stage
+from textlab.evaluate.evaluation import Evaluation
+from textlab.evaluate.splits import Split
+from textlab.jobs.predictions import refit_task, untested_task
+from textlab.jobs.runs import REFITTED_SHELF, run_task
+from textlab.jobs.task import Task
+from textlab.predict.held_out import why_untestable
+from textlab.ui import forms, jobs, messages, navigation, session
+from textlab.ui.predict.in_use import CHOICE_KEY, ModelInUse
+from textlab.workspace.model_file import SavedModel
+
+EARLIER_LABELS = "made with earlier labels"
+
+_UNASKED_SECONDS = 20
+_UPDATE = "Train it again"
+
+
+def can_train(corpus: Corpus) -> bool:
+    return bool((corpus.labels.checked.sizes() > 0).sum() > 1)
+
+
+def new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
+    """With the Train page's settings. It is tested first, if its labels allow an honest test."""
+    method = forms.method_picker("Method", "train.model", catalog.of_stage(Stage.CLASSIFY))
+    recipe = forms.recipe_form(method.step(), "train", session.preparation())
+    with main:
+        if unsuitable := recipe.unsuitable_for(corpus):
+            messages.problem(unsuitable)
+            return None
+        task, untestable = _training_task(corpus, recipe), why_untestable(corpus)
+        if untestable and (saved := task.shelf_in(session.workspace()).get(task.key)):
+            untested_notes(corpus, saved, current=True)
+            return ModelInUse(task.key, saved)
+        with st.container(border=True, key="empty-state"):
+            st.subheader("Train a model to label with", anchor=False)
+            if untestable:
+                messages.warning(f"You can use the model, but it will have no scores. {untestable}")
+            else:
+                st.write("It is tested on held-out rows first, so that it knows which of its answers to trust.")
+            if jobs.obtain(task, button="Train without a test" if untestable else "Train"):
+                st.rerun()
+            fits = 1 if untestable else Split.default_for(corpus).fits + 1
+            messages.caption(f"Takes {jobs.duration(recipe.estimated_seconds(corpus, fits))}.")
+    return None
+
+
+def model_of_run(corpus: Corpus, key: str, run: Evaluation) -> SavedModel | None:
+    one_fit = run.train_seconds / run.fold_count
+    if not (outdated := run.outdated_for(corpus)):
+        slow = one_fit > _UNASKED_SECONDS
+        saved: SavedModel | None = jobs.obtain(
+            refit_task(corpus, key, run), button="Prepare this model" if slow else None
+        )
+        if slow and saved is None:
+            messages.caption(f"It is refitted on every labelled row, which takes {jobs.duration(1.25 * one_fit)}.")
+        return saved
+    if saved := session.workspace().saved(REFITTED_SHELF).get(key):
+        _offer_update(corpus, outdated, run.recipe, run.split)
+        return saved
+    messages.caption(f"This run was {outdated}, so it is trained again on the labels as they are now.")
+    slow = run.train_seconds > _UNASKED_SECONDS
+    task = _training_task(corpus, run.recipe, run.split)
+    if jobs.obtain(task, button=_UPDATE if slow else None):
+        session.workspace().settings.set(CHOICE_KEY, task.key)
+        st.rerun()
+    return None
+
+
+def untested_notes(corpus: Corpus, saved: SavedModel, current: bool) -> None:
+    if not current:
+        _offer_update(corpus, EARLIER_LABELS, saved.model.recipe)
+    elif corpus.labels.unaided is not None:
+        navigation.link("review", "To get scores, label a random sample blind")
+
+
+def _offer_update(corpus: Corpus, outdated: str, recipe: Recipe, split: Split | None = None) -> None:
+    messages.warning(f"This model was {outdated}. It still works, but it learned from the labels as they were then.")
+    if can_train(corpus):
+        jobs.obtain(_training_task(corpus, recipe, split), button=_UPDATE)
+
+
+def _training_task(corpus: Corpus, recipe: Recipe, split: Split | None = None) -> Task:
+    if why_untestable(corpus):
+        return untested_task(corpus, recipe)
+    if split is None or split.column not in ("", *corpus.table.columns):
+        split = Split.default_for(corpus, recipe.seed)
+    return run_task(corpus, recipe, split)
