@@ -10,7 +10,6 @@ import polars as pl
 import pytest
 
 import textlab
-import textlab.api
 from tests.support.corpora import tiny_corpus
 from textlab.cli import main
 
@@ -30,7 +29,7 @@ def test_every_public_name_is_documented_and_no_subpackage_hides_one():
     manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
     members = [name for kind in (textlab.Run, textlab.Classifier) for name in vars(kind) if not name.startswith("_")]
     assert [name for name in (*textlab.__all__, *members) if f"`{name}" not in manual] == []
-    assert textlab.__all__ == textlab.api.__all__
+    assert [name for name in textlab.__all__ if not callable(getattr(textlab, name))] == []
     assert not {path.stem for path in Path(textlab.__file__).parent.iterdir()} & set(textlab.__all__)
 
 
@@ -69,6 +68,7 @@ def test_columns_with_gaps_and_numbers(model_file):
         corpus = textlab.make_corpus(table["text"], table["label"])
         assert corpus.labels.names().to_list() == ["1", None, "2"] and corpus.texts[1] == ""
         assert textlab.load_model(model_file).predict(table["text"]) == ["delivery", None, "billing"]
+    assert textlab.load_model(model_file).predict(np.array(["late parcel"])) == ["delivery"]
     for whole in ("one text", frame, pl.from_pandas(frame)):
         with pytest.raises(TypeError, match="as a list or as one column"):
             textlab.load_model(model_file).predict(whole)
@@ -99,6 +99,7 @@ def test_a_bad_model_file_is_refused(model_file, tmp_path, change, refusal):
         (lambda: textlab.make_recipe("svm"), "linear-svm"),
         (lambda: textlab.make_recipe("terms/tfidf"), "must end in a classifier"),
         (lambda: textlab.make_recipe("terms/tfidf", "knn"), "works on term counts"),
+        (lambda: textlab.make_recipe("preprocess/tokenise", "char-cnn"), "works on text"),
         (lambda: textlab.make_recipe("knn", seed=-1), "seed must be"),
         (lambda: textlab.step("linear-svm", C=1), "choose one of: c"),
     ],

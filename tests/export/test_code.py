@@ -30,13 +30,24 @@ from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
 from textlab.export.code import Code
 from textlab.jobs.task import Supply
+from textlab.neural import thesaurus
 
 BAYES = make_recipe("naive-bayes")
 FOLDS = Split("folds", folds=3)
 
 
 @pytest.fixture
-def exported(tmp_path, monkeypatch):
+def forget(monkeypatch):
+    def everything():
+        monkeypatch.setattr(library, "_offered", {})
+        monkeypatch.setattr(thesaurus, "_offered", {})
+        cache.clear()
+
+    return everything
+
+
+@pytest.fixture
+def exported(tmp_path, monkeypatch, forget):
     """A run, with its zip unpacked in the working folder and nothing of it left in this process."""
 
     def export(corpus, recipe=BAYES, split=FOLDS, supplies=()):
@@ -44,15 +55,14 @@ def exported(tmp_path, monkeypatch):
         code = Code.of(corpus, run, supplies)
         zipfile.ZipFile(io.BytesIO(code.to_zip())).extractall(tmp_path)
         monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(library, "_offered", {})
-        cache.clear()
+        forget()
         return run, code
 
     return export
 
 
 @pytest.fixture
-def check_repeats(exported, capsys):
+def check_repeats(exported, forget, capsys):
     def check(corpus, *arguments, **options):
         run, code = exported(corpus, *arguments, **options)
         again = runpy.run_path("run.py")["run"]
@@ -60,7 +70,7 @@ def check_repeats(exported, capsys):
         assert again.predictions()["confidence"].to_list() == run.probabilities.max(axis=1).tolist()
         assert again.predictions()["row"].to_list() == corpus.rows[run.positions].tolist()
         assert f"{run.accuracy:.4f}" in capsys.readouterr().out
-        cache.clear()
+        forget()
         assert main([*shlex.split(code.command)[1:], "--json"]) == 0
         printed = json.loads(capsys.readouterr().out)
         assert {name: printed[name] for name in scores(run)} == scores(run)
@@ -140,6 +150,12 @@ def test_pretrained_vectors_travel_with_the_code(check_repeats, tickets):
     with pytest.raises(InputError, match="load it again"):
         Code.of(tickets, evaluate(tickets, recipe, FOLDS))
     check_repeats(tickets, recipe, supplies=[Supply(library.cache_key(name), lambda: vectors)])
+
+
+def test_a_network_repeats_with_its_thesaurus(check_repeats, tickets):
+    read = thesaurus.read_thesaurus(b"order, purchase, booking\nparcel, package, box\nrefund, money back", "mine.csv")
+    recipe = make_recipe(step("kim-cnn", epochs=2, filters=4, dimensions=8, augment=1, thesaurus=thesaurus.offer(read)))
+    check_repeats(tickets, recipe, Split(), [Supply(thesaurus.cache_key(read.name), lambda: read.table)])
 
 
 def test_names_stay_text_to_a_real_python_and_shell(exported, tickets, tmp_path):

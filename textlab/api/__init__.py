@@ -1,24 +1,16 @@
 """The public API, which `textlab` itself hands out. It must stay compatible, so it stays small."""
 
-from textlab.api.classifier import Classifier, load_model
-from textlab.api.corpora import make_corpus, read_corpus
-from textlab.api.recipes import join, load_vectors, make_recipe, step
-from textlab.api.runs import Run, evaluate_model, train_model
-from textlab.core import InputError
-from textlab.evaluate.splits import Split
-
-__all__ = [
-    "Classifier",
-    "InputError",
-    "Run",
-    "Split",
-    "evaluate_model",
-    "join",
-    "load_model",
-    "load_vectors",
-    "make_corpus",
-    "make_recipe",
-    "read_corpus",
-    "step",
-    "train_model",
-]
+from textlab.api.classifier import Classifier as Classifier
+from textlab.api.classifier import load_model as load_model
+from textlab.api.corpora import make_corpus as make_corpus
+from textlab.api.corpora import read_corpus as read_corpus
+from textlab.api.recipes import join as join
+from textlab.api.recipes import load_thesaurus as load_thesaurus
+from textlab.api.recipes import load_vectors as load_vectors
+from textlab.api.recipes import make_recipe as make_recipe
+from textlab.api.recipes import step as step
+from textlab.api.runs import Run as Run
+from textlab.api.runs import evaluate_model as evaluate_model
+from textlab.api.runs import train_model as train_model
+from textlab.core import InputError as InputError
+from textlab.evaluate.splits import Split as Split

@@ -7,7 +7,9 @@ from textlab import catalog
 from textlab.api.values import PathLike, as_path
 from textlab.classify.methods import AUTO
 from textlab.core import InputError, Join, Kind, Recipe, Stage, Step
+from textlab.core.recipe import SEED
 from textlab.embeddings import library
+from textlab.neural import thesaurus
 
 AnyStep = str | Step | Join
 
@@ -32,10 +34,12 @@ def make_recipe(*steps: AnyStep, seed: int = 0) -> Recipe:
     *before, last = [_as_step(each) for each in steps] or [AUTO.step()]
     if not isinstance(last, Step) or last.method.gives is not Kind.CLASSES:
         raise InputError("A recipe must end in a classifier, such as “linear-svm”; `textlab methods` lists them.")
+    seed = SEED.checked(seed)
     try:
         return Recipe((*before, last), seed)
     except InputError:
-        if not all(isinstance(each, Step) and each.method.stage is Stage.PREPROCESS for each in before):
+        preparing = all(isinstance(each, Step) and each.method.stage is Stage.PREPROCESS for each in before)
+        if not preparing or (before and catalog.reads_raw_text(last.method.chain())):
             raise
     return catalog.recipe_for(last, tuple(before) or None, seed=seed)
 
@@ -45,7 +49,12 @@ def load_vectors(path: PathLike) -> str:
     return library.offer(library.load_given(str(as_path(path))))
 
 
-def as_recipe(recipe: Recipe | str) -> Recipe:
+def load_thesaurus(path: PathLike) -> str:
+    """Read a MyThes file or a table of synonyms. Gives a network's `thesaurus` setting."""
+    return thesaurus.offer(thesaurus.load_path(as_path(path)))
+
+
+def as_recipe(recipe: Recipe | Step | str) -> Recipe:
     return recipe if isinstance(recipe, Recipe) else make_recipe(recipe)
 
 

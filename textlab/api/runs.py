@@ -8,7 +8,7 @@ import polars as pl
 from textlab.api.classifier import Classifier
 from textlab.api.recipes import as_recipe
 from textlab.api.values import PathLike, as_path
-from textlab.core import Corpus, Labels, Recipe
+from textlab.core import Corpus, Labels, Recipe, Step
 from textlab.evaluate.evaluation import Evaluation, evaluate
 from textlab.evaluate.metrics import class_scores, scores
 from textlab.evaluate.splits import Split, split_column_of
@@ -90,14 +90,14 @@ class Run:
         return "\n".join("".join(each if each.isprintable() else " " for each in line) for line in lines)
 
 
-def evaluate_model(corpus: Corpus, recipe: Recipe | str = "auto", split: Split | None = None) -> Run:
+def evaluate_model(corpus: Corpus, recipe: Recipe | Step | str = "auto", split: Split | None = None) -> Run:
     """Score a recipe, or a classifier by its id. The default split is a 20% hold-out, or 5 folds for a small corpus."""
     recipe = as_recipe(recipe)
     evaluation = evaluate(corpus, recipe, split or Split.default_for(corpus, recipe.seed))
     return Run(corpus, replace(evaluation, models=()))
 
 
-def train_model(corpus: Corpus, recipe: Recipe | str = "auto", *, test: bool = True) -> Classifier:
+def train_model(corpus: Corpus, recipe: Recipe | Step | str = "auto", *, test: bool = True) -> Classifier:
     """Test on the default split, then fit on every labelled row, as `textlab train` does."""
     untestable = why_untestable(corpus) if test else ""
     if test and not untestable:

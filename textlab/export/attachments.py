@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from textlab.classify.neural_params import THESAURUS
 from textlab.core import InputError, Param, Recipe
 from textlab.embeddings import library
 from textlab.embeddings.params import VECTORS
 from textlab.embeddings.vector_files import write_vectors
 from textlab.embeddings.vectors import WordVectors
+from textlab.neural import thesaurus
+from textlab.neural.thesaurus import write_thesaurus
 
 DATA_FILE = "data.parquet"
 RECIPE_FILE = "recipe.json"
@@ -48,7 +51,10 @@ def _vector_file(vectors: WordVectors) -> bytes:
     return write_vectors(replace(vectors, words=vectors.words.str.replace_all(r"\s", "\ue000")), binary=True)
 
 
-KINDS = (AttachmentKind(VECTORS, "vectors.bin", "vectors", "load_vectors", library.cache_key, _vector_file),)
+KINDS = (
+    AttachmentKind(VECTORS, "vectors.bin", "vectors", "load_vectors", library.cache_key, _vector_file),
+    AttachmentKind(THESAURUS, "thesaurus.dat", "thesaurus", "load_thesaurus", thesaurus.cache_key, write_thesaurus),
+)
 
 
 def attachments_of(recipe: Recipe) -> list[Attachment]:
@@ -56,8 +62,6 @@ def attachments_of(recipe: Recipe) -> list[Attachment]:
     for kind in KINDS:
         names = {step.settings[kind.param.name] for step in recipe.all_steps() if kind.param in step.method.params}
         if len(names) > 1:  # The command's option would give one file to every step.
-            raise InputError(
-                f"The steps of this run differ in their {kind.param.title.lower()}, which no command can say."
-            )
+            raise InputError(f"The steps of this run differ in their {kind.variable}, which no command can say.")
         found += [Attachment(kind, name) for name in names if name]
     return found

@@ -1,6 +1,7 @@
 """The open run as a report, a script and a command."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from textlab.jobs.runs import LEARNING_CURVES_SHELF
 from textlab.ui import messages, navigation, session
 from textlab.ui.evaluate.subject import Subject
 
-_DOWNLOAD = {"icon": ":material/download:", "on_click": "ignore"}
+_DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
 def take_away_view(subject: Subject) -> None:
