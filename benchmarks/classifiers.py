@@ -1,7 +1,7 @@
 """Classifiers at their defaults, beside scikit-learn's default TF-IDF and LinearSVC on the same rows.
 
 Run as `python -m benchmarks.classifiers PART [CORPUS ...]`, with TEXTLAB_CORPORA set. The parts are
-auto, auto-pretrained, survey, cnn and shuffled.
+auto, auto-pretrained, survey and shuffled.
 """
 
 import os
@@ -109,14 +109,6 @@ def survey(models: Sequence[str]) -> None:
             row(run.recipe.steps[-1].describe(), published, 100 * scores(run)["accuracy"], run.seconds)
 
 
-def cnn(_: Sequence[str]) -> None:
-    corpus, split = read("trec6")
-    heading("Model", "Seed", "Accuracy", "Seconds")
-    for model, seed in (("linear-svm", 0), ("kim-cnn", 0), ("kim-cnn", 1), ("kim-cnn", 2)):
-        run = ours(corpus, split, model, seed)
-        row(f"`{model}`", seed, 100 * scores(run)["accuracy"], run.seconds)
-
-
 def shuffled(models: Sequence[str]) -> None:
     corpus, split = read("mr")[0], Split("folds")
     codes = np.random.default_rng(0).permutation(corpus.labels.codes)
@@ -130,7 +122,6 @@ PARTS: dict[str, Callable[[Sequence[str]], None]] = {
     "auto": lambda names: against_defaults("auto", AUTO_TARGETS, names),
     "auto-pretrained": lambda names: against_defaults("auto-pretrained", PRETRAINED_TARGETS, names),
     "survey": survey,
-    "cnn": cnn,
     "shuffled": shuffled,
 }
 

@@ -11,8 +11,10 @@ import pytest
 from scipy import sparse
 
 from tests.support.corpora import tiny_corpus
+from tests.support.networks import small
 from tests.support.vectors import with_tiny_vectors
 from textlab import catalog
+from textlab.classify.methods import NEURAL
 from textlab.core import Documents, InputError, Kind, Recipe, Stage, Tokens, cache, fit, fit_transform
 from textlab.preprocess.methods import TOKENISE
 from textlab.workspace.archive import read_archive, write_archive
@@ -31,9 +33,7 @@ def recipe_of(method):
     if method.stage is Stage.PREPROCESS:
         steps = (method.step(),) if Kind.TEXT in method.takes else (TOKENISE.step(), method.step())
         return Recipe(steps, seed=3)
-    if method.name == "classify/transformer":  # The stand-in's weights are random, so it has more to learn.
-        return catalog.recipe_for(method.step(learning_rate=0.003), seed=3)
-    return catalog.recipe_for(with_tiny_vectors(method.step()), seed=3)
+    return catalog.recipe_for(with_tiny_vectors(small(method) if method in NEURAL else method.step()), seed=3)
 
 
 def plain(output):

@@ -1,8 +1,12 @@
+from copy import deepcopy
+
 import pytest
 import torch
 from pytest import approx
 
 from textlab.core import InputError
+from textlab.core.progress import listening
+from textlab.figures.training import loss_curves
 from textlab.neural.training import PATIENCE, Style, train
 
 
@@ -37,3 +41,15 @@ def test_a_loss_that_is_not_finite_gets_a_sentence():
     network = torch.nn.Linear(1, 1)
     with pytest.raises(InputError, match="diverged"):
         train(network, lambda: [None], lambda _: network.weight.sum() / 0, epochs=1, learning_rate=0.1)
+
+
+def test_the_live_curve_moves_within_an_epoch():
+    network, heard = torch.nn.Linear(1, 1), []
+    with listening(lambda progress: heard.append(deepcopy(progress.live))):
+        train(network, lambda: [None] * 50, lambda _: network.weight.sum(), epochs=1, learning_rate=0.1)
+    assert [loss_curves(**heard[step - 1]).data[0].x[-1] for step in (10, 20, 40)] == [0.2, 0.4, 0.8]
+
+
+def test_the_pace_scales_each_step():
+    weight, _ = climb(100, style=Style(pace=lambda done: 0.5 ** (done // 10)))
+    assert weight == approx(10 + 10 * 0.5)

@@ -18,6 +18,7 @@ from textlab.neural.batches import PADDING, Sequences
 from textlab.neural.characters import ZHANG_ALPHABET, alphabet_for, as_read, character_ids
 from textlab.neural.classifier import Schedule
 from textlab.neural.development import Labelled
+from textlab.neural.hardware import check_fits
 from textlab.neural.layers import Convolution, inside, max_over_time, max_pool
 from textlab.neural.texts import TextNetworkClassifier
 from textlab.neural.training import Style
@@ -71,7 +72,12 @@ class PublishedNetwork(nn.Module):
 class NormalisedRelu(nn.BatchNorm1d):
     """Batch normalisation and ReLU, after which the padding is zero again."""
 
+    steps = 0
+
     def forward(self, values: Tensor, lengths: Tensor) -> Tensor:  # type: ignore[override]
+        if self.training:  # The statistics start as a plain mean, or a short training would end with their first guess.
+            self.steps += 1
+            self.momentum = max(1 / self.steps, 0.1)
         normalised = super().forward(values.flatten(0, 1)).view(values.shape)
         return normalised.relu() * inside(lengths, values.shape[1]).to(normalised.dtype)
 
@@ -144,6 +150,8 @@ class CharCnn(TextNetworkClassifier):
         frame = designs.frame_of(vars(self))
         if cut := int((texts.str.len_chars() > frame).sum()):
             notice(f"Only the first {frame:,} characters are read; {cut / len(texts):.0%} of texts are longer.")
+        if size := designs.PUBLISHED.get(self.architecture):
+            check_fits(size.filters * designs.published_lengths(frame)[-1] * size.units)
         copied = self.with_copies(texts, codes, frame)
         self.alphabet_ = alphabet_for(as_read(texts, frame), self.alphabet)
         return copied

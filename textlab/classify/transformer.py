@@ -1,5 +1,7 @@
 """A pretrained transformer, fine-tuned. The fitted model holds all of it, so predicting needs no download or folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -10,7 +12,7 @@ import polars as pl
 import torch
 from torch import Tensor, nn
 
-from textlab.classify.transformer_config import config_in, plain_config, shape_of
+from textlab.classify.transformer_config import UNUSUAL_CONFIG, config_in, plain_config, shape_of
 from textlab.core import InputError, Ints
 from textlab.core.progress import notice, report
 from textlab.embeddings import encoder_store
@@ -85,14 +87,11 @@ class FineTuned(TextNetworkClassifier):
         return TunedNetwork(encoder, self.class_count_)
 
     def build_network(self) -> nn.Module:
-        build, configuration = _library().AutoModel.from_config, self._configuration()
         with torch.device("meta"):  # Sizes alone, before a file's say-so fills the memory.
-            wanted = sum(
-                weight.numel() for weight in TunedNetwork(build(configuration), self.class_count_).parameters()
-            )
+            wanted = sum(weight.numel() for weight in self._blank_network().parameters())
         if wanted > sum(weight.size for weight in self.weights_.values()):
             raise InputError("This model's weights do not fit its settings; train and save it again.")
-        return TunedNetwork(build(configuration), self.class_count_)
+        return self._blank_network()
 
     def schedule(self, rows: int) -> Schedule:
         epochs = sizing.transformer_epochs(vars(self), rows)
@@ -110,23 +109,32 @@ class FineTuned(TextNetworkClassifier):
 
     def _configuration(self) -> Any:
         config = plain_config(self.config_)
-        try:
+        with _refusing(UNUSUAL_CONFIG):
             return _library().AutoConfig.for_model(**config)
-        except Exception as error:  # The library has error types of its own for a value of the wrong kind.
-            raise InputError("This transformer's configuration is damaged or unusual; choose another.") from error
+
+    def _blank_network(self) -> nn.Module:
+        configuration = self._configuration()
+        with _refusing(UNUSUAL_CONFIG):
+            return TunedNetwork(_library().AutoModel.from_config(configuration), self.class_count_)
 
     def _pretrained(self, loader: str, **options: Any) -> Any:
         folder = str(encoder_store.require(self.model))
-        try:
+        with _refusing(
+            f"The transformer {encoder_store.short_name(self.model)} could not be opened; it must be whole, with "
+            "its tokeniser, safetensors weights and no code of its own."
+        ):
             load = getattr(_library(), loader).from_pretrained
             return load(folder, local_files_only=True, trust_remote_code=False, **options)
-        except MemoryError:
-            raise
-        except Exception as error:  # A damaged or unusual folder can surface as any error of several libraries.
-            raise InputError(
-                f"The transformer {encoder_store.short_name(self.model)} could not be opened; it must be whole, with "
-                "its tokeniser, safetensors weights and no code of its own."
-            ) from error
+
+
+@contextmanager
+def _refusing(sentence: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # Damaged or unusual files can surface as any error of several libraries.
+        raise InputError(sentence) from error
 
 
 def _library() -> Any:
@@ -142,10 +150,8 @@ def _library() -> Any:
 def _tokeniser(description: bytes, limit: int) -> Any:
     from tokenizers import Tokenizer
 
-    try:
+    with _refusing("This model's tokeniser is damaged; train and save it again."):
         tokeniser = Tokenizer.from_buffer(description)
-    except Exception as error:
-        raise InputError("This model's tokeniser is damaged; train and save it again.") from error
-    tokeniser.no_padding()
-    tokeniser.enable_truncation(limit)
+        tokeniser.no_padding()
+        tokeniser.enable_truncation(limit)
     return tokeniser

@@ -12,6 +12,7 @@ from textlab.core import InputError
 from textlab.embeddings import encoder_store
 
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert", "mpnet", "electra")
+UNUSUAL_CONFIG = "This transformer's configuration is damaged or unusual; choose another."
 _MOST_LAYERS = 48
 _NUMBERS = (
     *("vocab_size", "max_position_embeddings", "type_vocab_size", "pad_token_id", "embedding_size"),
@@ -49,7 +50,7 @@ def plain_config(given: Any) -> dict[str, Any]:
         and given.get("position_embedding_type", "absolute") == "absolute"
     )
     if not usual:
-        raise InputError("This transformer's configuration is damaged or unusual; choose another.")
+        raise InputError(UNUSUAL_CONFIG)
     return config
 
 

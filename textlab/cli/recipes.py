@@ -1,4 +1,4 @@
-"""The options that choose a recipe: a method, `--recipe`, `--text-as`, `--vectors`, `--set` and `--seed`."""
+"""The options that choose a recipe: a method, `--recipe`, `--text-as`, pretrained files, `--set` and `--seed`."""
 
 import argparse
 import json
@@ -6,17 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from textlab import catalog
+from textlab.classify.neural_params import AUGMENT, THESAURUS, VARIANT
 from textlab.cli import output
-from textlab.core import Corpus, InputError, Recipe, Stage, Step, unknown_choice
+from textlab.core import Corpus, InputError, Param, Recipe, Stage, Step, unknown_choice
 from textlab.embeddings import encoder_store, library
 from textlab.embeddings.methods import PRETRAINED_VECTORS
 from textlab.embeddings.params import ENCODER_NAME, VECTORS
+from textlab.neural import thesaurus
+from textlab.neural.sizing import NON_STATIC
 
 
 def add_recipe_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--recipe", type=Path, metavar="FILE.json", help="the steps to use")
     parser.add_argument("--text-as", metavar="ID", help="how documents become numbers, such as word2vec or encoder")
     parser.add_argument("--vectors", metavar="FILE", help="pretrained word vectors, or the id of a downloaded set")
+    parser.add_argument("--thesaurus", type=Path, metavar="FILE", help="augment a network's training rows from this")
     parser.add_argument("--set", action="append", default=[], metavar="ID.PARAM=VALUE", help="change a step's setting")
     parser.add_argument("--seed", type=int, metavar="N", help="fixes every random choice (default 0)")
 
@@ -42,7 +46,7 @@ def recipe_from(arguments: argparse.Namespace, stage: Stage, method_id: str | No
 
 
 def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
-    """After `--text-as`, `--vectors`, `--set` and `--seed`."""
+    """After `--text-as`, `--vectors`, `--thesaurus`, `--set` and `--seed`."""
     if representation := _representation(recipe, arguments):
         recipe = _with_representation(recipe, representation)
     for assignment in arguments.set:
@@ -53,6 +57,12 @@ def adjusted(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
         recipe = recipe.updated(method_id, **{name.replace("-", "_").lower(): value})
     if getattr(arguments, "vectors", None):
         recipe = _with_vectors(recipe, arguments.vectors)
+        if _left_at(recipe, arguments, VARIANT):
+            recipe = recipe.updated(recipe.method.id, variant=NON_STATIC)
+    if getattr(arguments, "thesaurus", None):
+        recipe = _with_thesaurus(recipe, arguments.thesaurus)
+        if _left_at(recipe, arguments, AUGMENT):
+            recipe = recipe.updated(recipe.method.id, augment=1)
     return recipe if arguments.seed is None else replace(recipe, seed=arguments.seed)
 
 
@@ -95,6 +105,21 @@ def _with_vectors(recipe: Recipe, given: str) -> Recipe:
     output.print_notices(loaded.notices)
     name = library.offer(loaded)
     return recipe.mapped(lambda step: step.updated(vectors=name) if VECTORS in step.method.params else step)
+
+
+def _with_thesaurus(recipe: Recipe, path: Path) -> Recipe:
+    if THESAURUS not in recipe.method.params:
+        raise InputError(f"{recipe.method.title} cannot be augmented; leave out --thesaurus, or choose kim-cnn.")
+    with output.progress_on_stderr():
+        return recipe.updated(recipe.method.id, thesaurus=thesaurus.offer(thesaurus.load_path(path)))
+
+
+def _left_at(recipe: Recipe, arguments: argparse.Namespace, param: Param) -> bool:
+    """Whether the last step has this setting at a default that neither `--set` nor a recipe file chose."""
+    named = {assignment.partition("=")[0].lower() for assignment in arguments.set}
+    in_file = arguments.recipe and read_recipe(arguments.recipe).method == recipe.method
+    chosen = in_file or f"{recipe.method.id}.{param.name}" in named
+    return not chosen and recipe.all_steps()[-1].settings.get(param.name) == param.default
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -11,7 +11,7 @@ from textlab.core import Documents, Floats, Ints, Kind, Model
 from textlab.core.flow import Flow
 from textlab.core.model import FittedStep, flow_through
 from textlab.core.progress import report, span
-from textlab.evaluate.alignment import Span, spread, units_of, word_spans
+from textlab.evaluate.alignment import NOWHERE, Span, spread, token_owners, units_of, word_spans
 from textlab.terms.methods import CHAR_NGRAMS
 
 EXPLAINED_CHARACTERS = 6_000
@@ -34,6 +34,8 @@ class Explanation:
     words_at_once: int = 1
     neighbours: tuple[Ints, Floats] | None = None
     """For a nearest-neighbour model: places among its training rows, and their cosines."""
+    attention: Floats | None = None
+    """For an attention network: each word's share of it."""
 
     @property
     def elsewhere(self) -> float:
@@ -67,7 +69,20 @@ def explain(model: Model, text: str, chosen: str, rival: str) -> Explanation:
     at_once = max(-(-len(spans) // MOST_OCCLUSIONS), 1)
     nearest = neighbours_of(model, [text], NEIGHBOURS)
     neighbours = (nearest[0][0], nearest[1][0]) if nearest else None
-    return Explanation(spans, _occluded(model, text, spans, at_once, pair, margin), margin, None, at_once, neighbours)
+    weights = _occluded(model, text, spans, at_once, pair, margin)
+    return Explanation(spans, weights, margin, None, at_once, neighbours, attention_on(model, text, spans))
+
+
+def attention_on(model: Model, text: str, spans: list[Span]) -> Floats | None:
+    """None for a model without attention. A word that was not read, or that preprocessing removed, has 0."""
+    if not hasattr(model.estimator, "attention"):
+        return None
+    if not spans:
+        return np.zeros(0)
+    tokens, alone = model.last_input([text]), model.last_input([text[start:end] for start, end in spans])
+    weights = model.estimator.attention(tokens)
+    owners = token_owners(tokens.words(0), alone.to_lists())[: len(weights)]
+    return np.bincount(owners[owners != NOWHERE], weights[owners != NOWHERE], len(spans)).astype(np.float64)
 
 
 def _margins(model: Model, texts: list[str], pair: tuple[int, int]) -> Floats:

@@ -35,23 +35,26 @@ def model_accuracies(
     )
 
 
-def loss_curves(curves: dict[str, list[float]]) -> go.Figure:
+def loss_curves(curves: dict[str, list[float]], steps: Sequence[tuple[float, float]] = ()) -> go.Figure:
+    """`steps` are the epochs done and the training loss there, so that a live curve moves within an epoch."""
     figure = go.Figure()
     for name, values in curves.items():
-        accuracy = name.endswith("accuracy")
+        accuracy, fine = name.endswith("accuracy"), len(steps) > 1 and name == "training loss"
+        across, up = zip(*steps, strict=True) if fine else (range(1, len(values) + 1), values)
         figure.add_scatter(
-            x=list(range(1, len(values) + 1)),
-            y=values,
+            x=list(across),
+            y=list(up),
             name=name.capitalize(),
-            mode="lines+markers",
+            mode="lines" if fine else "lines+markers",
             yaxis="y2" if accuracy else "y",
             line={"dash": "dot" if accuracy else "solid"},
         )
     epochs = max(map(len, curves.values()), default=1)
+    span = [0, epochs + 0.05] if len(steps) > 1 else [0.7, max(epochs, 3) + 0.3]
     return themed(
         figure,
         280,
-        xaxis={"title": "Epoch", "dtick": 1 + epochs // 20, "range": [0.7, max(epochs, 3) + 0.3]},
+        xaxis={"title": "Epoch", "dtick": 1 + epochs // 20, "range": span},
         yaxis={"title": "Loss", "rangemode": "tozero"},
         yaxis2={
             "title": "Accuracy",

@@ -24,6 +24,10 @@ from textlab.preprocess.tokenisers import WORDS
 Synonyms = Mapping[str, Sequence[str]]
 """By word in lower case, the best first."""
 
+NO_SYNONYMS = (
+    "No word of the training rows has a synonym; choose a thesaurus or vectors for their language, "
+    "switch off stemming, or make no augmented copies."
+)
 NEIGHBOURS = 5
 LEAST_COSINE = 0.5
 _MOST_REPLACEABLE = 10_000
@@ -116,10 +120,7 @@ def _copies(documents: list[list[str]], synonyms: Synonyms, copies: int, seed: i
                 new.append([changes.get(place, word) for place, word in enumerate(words)])
                 origins.append(row)
     if not new:
-        raise InputError(
-            "No word of the training rows has a synonym; choose a thesaurus or vectors for their language, "
-            "switch off stemming, or make no augmented copies."
-        )
+        raise InputError(NO_SYNONYMS)
     share = len(set(origins)) / len(documents)
     notice(f"Augmentation copied the {share:.0%} of training rows that have a word with a synonym, and no test row.")
     return new, np.array(origins)

@@ -6,6 +6,7 @@ As with word vectors, a recipe holds "title@digest" and never a path.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
@@ -46,6 +47,7 @@ class Thesaurus:
             [standard(pairs[name].to_list()).str.to_lowercase().rename(name) for name in pairs.columns]
         )
         single = pairs.filter((pl.col("word") != pl.col("synonyms")) & pl.col("word").str.contains(r"^\S+$"))
+        single = single.filter(pl.col("synonyms").str.contains(r"^[^(]+$"))
         best = pl.col("synonyms").unique(maintain_order=True).head(MOST_SYNONYMS)
         table = single.group_by("word", maintain_order=True).agg(best)
         content = digest(digest_texts(table["word"]), digest_texts(table["synonyms"].list.join("\n")))
@@ -67,6 +69,20 @@ def read_thesaurus(content: bytes, title: str) -> Thesaurus:
             "row, such as: late, delayed, overdue."
         )
     return thesaurus
+
+
+def write_thesaurus(table: pl.DataFrame) -> bytes:
+    """As a MyThes file, which reads back as the same table."""
+    entries = (f"{word}|1\n-|{'|'.join(synonyms)}\n" for word, synonyms in table.iter_rows())
+    return "".join(["UTF-8\n", *entries]).encode()
+
+
+def load_path(path: Path) -> Thesaurus:
+    try:
+        with path.open("rb") as file:
+            return read_thesaurus(file.read(MOST_BYTES + 1), path.name)
+    except OSError as error:
+        raise InputError(f"“{path}” could not be opened ({error.strerror}); check its name and folder.") from error
 
 
 def cache_key(name: str) -> str:

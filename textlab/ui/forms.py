@@ -8,12 +8,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textlab import catalog
+from textlab.classify.neural_params import AUGMENT
 from textlab.core import Join, Kind, Method, Param, Recipe, Stage, Step, Steps
 from textlab.core.recipe import SEED, output_kind
 from textlab.embeddings.params import ENCODER_NAME, VECTORS
 from textlab.preprocess.methods import for_exploring
 from textlab.ui import controls, session
 from textlab.ui.embeddings.pretrained_inputs import encoder_input, vectors_input
+from textlab.ui.network_inputs import sources_form
 
 _SUITED = "suited"
 _NO_REDUCTION = "none"
@@ -60,7 +62,11 @@ def step_form(step: Step, key: str, advanced: DeltaGenerator | None = None, hide
 
 def recipe_form(step: Step, key: str, preparation: Steps, hide: Sequence[str] = ()) -> Recipe:
     """The step's main settings, and under "Advanced" the rest, the features before it and the seed."""
-    main, advanced = st.container(), st.expander("Advanced")
+    main = st.container()
+    if AUGMENT in step.method.params:
+        step, settled = sources_form(step, key, main, st.expander("Augmentation"))
+        hide = [*hide, *settled]
+    advanced = st.expander("Advanced")
     with main:
         step = step_form(step, key, advanced, hide)
     with advanced:

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from textlab.classify.neural_methods import KIM_CNN
 from textlab.core import Ints
 from textlab.evaluate.overview import TopTerms, TreeNode, overview
 from textlab.figures.explanations import term_bars, tree_figure
@@ -10,6 +11,7 @@ from textlab.figures.theme import class_colour
 from textlab.jobs.runs import OVERVIEWS_SHELF
 from textlab.jobs.task import Task
 from textlab.ui import controls, jobs, layout, messages
+from textlab.ui.evaluate.filters_view import filters_view
 from textlab.ui.evaluate.listing import list_rows
 from textlab.ui.evaluate.reasons import model_of_fold
 from textlab.ui.evaluate.subject import Subject
@@ -20,6 +22,9 @@ _MOST_CLASSES = 6
 
 def overview_view(subject: Subject) -> None:
     if (model := model_of_fold(subject, 0)) is None:
+        return
+    if subject.run.recipe.method == KIM_CNN:
+        filters_view(subject, model)
         return
     task = Task("Reading the model", OVERVIEWS_SHELF, subject.key, overview, (subject.corpus, model, subject.stored))
     if isinstance(found := jobs.obtain(task), TopTerms):

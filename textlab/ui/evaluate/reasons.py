@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import streamlit as st
 
+from textlab.core import Floats
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.literal import for_html
 from textlab.evaluate.evaluation import folds_of
 from textlab.evaluate.explanation import EXPLAINED_CHARACTERS, MOST_OCCLUSIONS, Explanation, explain
+from textlab.evaluate.wording import written_probability
 from textlab.figures.confusion import RIGHT, WRONG
 from textlab.figures.explanations import term_bars
 from textlab.jobs.runs import FOLD_MODELS_SHELF, fold_model, fold_models_task
@@ -17,13 +19,13 @@ from textlab.jobs.task import Supply, Task
 from textlab.ui import jobs, layout, messages, session
 from textlab.ui.documents import document, document_list, marked_text
 from textlab.ui.evaluate.subject import Subject
-from textlab.ui.evaluate.wording import written_probability
 
 _SHELF = "explanations"
 _SHORT_CALL_SECONDS = 2
 _REFIT_UNASKED_SECONDS = 20
 _CHARACTERS_A_WORD = 5
 _FAINTEST = 0.04
+_ATTENDED = "123, 92, 196"
 
 
 def model_of_fold(subject: Subject, number: int) -> Supply | None:
@@ -58,7 +60,8 @@ def reasons(subject: Subject, place: int) -> None:
     with left:
         cut = f" · the first {EXPLAINED_CHARACTERS:,} characters" * (len(text) > EXPLAINED_CHARACTERS)
         marked_text(
-            _pieces(text, found), f"Row {subject.corpus.rows[position]:,} · labelled {subject.classes[label]}{cut}"
+            _marked(text, found, found.weights, RIGHT),
+            f"Row {subject.corpus.rows[position]:,} · labelled {subject.classes[label]}{cut}",
         )
         keys = (
             f'<span class="tl-tag" style="background:rgba({colour}, 0.35)">for {for_html(name)}</span>'
@@ -71,6 +74,13 @@ def reasons(subject: Subject, place: int) -> None:
             words, values = zip(*strongest, strict=True)
             figure = term_bars(words, values, [f"rgb({RIGHT if value > 0 else WRONG})" for value in values], "+.2f")
             layout.chart(figure, "evaluate-reasons", "The words that weigh most", displayModeBar=False)
+    if found.attention is not None:
+        messages.heading("Where its attention went")
+        marked_text(_marked(text, found, found.attention, _ATTENDED))
+        messages.caption(
+            "The stronger the colour, the greater the word's weight in its sentence times the sentence's in the "
+            "document. It shows where the network looked, not which class it saw there."
+        )
     if found.neighbours and subject.has_current_labels:
         _neighbours(subject, place, found)
 
@@ -88,12 +98,12 @@ def _explanation(subject: Subject, place: int, chosen: str, rival: str) -> Expla
         return memo(f"{_SHELF}-{key}", lambda: session.board().call(explain, model, text, chosen, rival))
 
 
-def _pieces(text: str, found: Explanation) -> Iterator[tuple[str, str | None]]:
-    strengths, done = np.abs(found.weights) / max(np.abs(found.weights).max(initial=0), 1e-9), 0
-    for (start, end), weight, strength in zip(found.spans, found.weights, strengths, strict=True):
+def _marked(text: str, found: Explanation, weights: Floats, colour: str) -> Iterator[tuple[str, str | None]]:
+    strengths, done = np.abs(weights) / max(np.abs(weights).max(initial=0), 1e-9), 0
+    for (start, end), weight, strength in zip(found.spans, weights, strengths, strict=True):
         if strength >= _FAINTEST:
             yield text[done:start], None
-            yield text[start:end], f"rgba({RIGHT if weight > 0 else WRONG}, {0.06 + 0.54 * strength:.2f})"
+            yield text[start:end], f"rgba({colour if weight > 0 else WRONG}, {0.06 + 0.54 * strength:.2f})"
             done = end
     yield text[done:EXPLAINED_CHARACTERS], None
 

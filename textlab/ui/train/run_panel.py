@@ -5,16 +5,25 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
+from textlab.classify.neural_methods import KIM_CNN
+from textlab.classify.recurrent_methods import HAN
 from textlab.core import Corpus, Method, Recipe
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
+from textlab.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
 from textlab.figures.training import loss_curves
 from textlab.jobs.runs import RUNS_SHELF, run_task, runs_of
 from textlab.ui import jobs, layout, messages, session
-from textlab.ui.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
+from textlab.ui.train.augmentation_preview import augmentation_preview
+from textlab.ui.train.diagram import layer_diagram
 from textlab.ui.train.onward import onward_links
 from textlab.ui.train.unlabelled_gain import unlabelled_gain
+
+_INSIDES = {
+    KIM_CNN: ("See what fires its filters", "What it learned"),
+    HAN: ("See its attention", "Mistakes and why"),
+}
 
 
 def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
@@ -31,11 +40,21 @@ def run_panel(corpus: Corpus, recipe: Recipe, split: Split) -> None:
     elif not running:
         seconds = recipe.estimated_seconds(corpus, split.fits)
         messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
-        if earlier := list(runs_of(session.workspace(), corpus).items()):
-            layout.other_settings_warning()
-            _result(corpus, *earlier[-1])
+    augmentation_preview(corpus, recipe)
+    layer_diagram(corpus, recipe)
+    if not evaluation and not running:
+        _earlier_result(corpus)
     if not evaluation:
         _about(recipe.method)
+
+
+def _earlier_result(corpus: Corpus) -> None:
+    for key, run in list(runs_of(session.workspace(), corpus).items())[-1:]:
+        if why := run.outdated_for(corpus):
+            messages.warning(f"This result was {why}. Train again for current scores.")
+        else:
+            layout.other_settings_warning()
+        _result(corpus, key, run)
 
 
 def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
@@ -52,8 +71,8 @@ def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
         if evaluation.trials:
             _trials(evaluation)
         messages.notices(evaluation.notices)
-        if evaluation.label_digest == corpus.labels.digest:
-            onward_links(key)
+        if not evaluation.outdated_for(corpus):
+            onward_links(key, inside=_INSIDES.get(evaluation.recipe.method))
 
 
 def _about(method: Method) -> None:
@@ -86,4 +105,6 @@ def _trials(evaluation: Evaluation) -> None:
 
 def _live_curves(live: dict[str, Any]) -> None:
     if "curves" in live:
-        layout.chart(loss_curves(live["curves"]), "live-curves", "Loss and accuracy by epoch, so far")
+        layout.chart(
+            loss_curves(live["curves"], live.get("steps", ())), "live-curves", "Loss and accuracy by epoch, so far"
+        )

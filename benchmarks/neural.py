@@ -1,0 +1,136 @@
+"""The neural classifiers, on one thread and in processor seconds.
+
+Run as `python -m benchmarks.neural PART [MODEL ...]`, with TEXTLAB_CORPORA set. Parts: mr, epoch, trec6, 20ng.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from time import process_time
+from unittest.mock import patch
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+from torch import nn
+
+from benchmarks.classifiers import heading, read, row
+from textlab import catalog
+from textlab.classify.methods import NEURAL
+from textlab.classify.neural_methods import KIM_CNN
+from textlab.core import Corpus, Ints, Recipe, Stage, Step, Tokens, cache, fit_transform
+from textlab.embeddings import library
+from textlab.evaluate.evaluation import class_probabilities, fit_fold
+from textlab.evaluate.splits import Fold
+from textlab.neural.development import set_aside
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+
+KIM_ON_MR = {"rand": 76.1, "static": 81.0, "non-static": 81.5, "multichannel": 81.1}
+SURVEY: dict[str, tuple[int, dict[str, object]]] = {
+    "linear-svm": (85, {}),
+    "dnn": (81, {}),
+    "kim-cnn": (73, {}),
+    "gru": (76, {}),
+    "rcnn": (75, {}),
+}
+
+
+def first_fold(name: str) -> tuple[Corpus, Fold]:
+    corpus, split = read(name)
+    return corpus, split.make_folds(corpus)[0]
+
+
+def step_of(model: str, **settings: object) -> Step:
+    return catalog.get(Stage.CLASSIFY, model).step(**settings)
+
+
+def measured(corpus: Corpus, fold: Fold, step: Step, seed: int = 0) -> tuple[float, int | None, int, int]:
+    """Accuracy, epochs run, seconds from raw text to predictions, and the seconds that the Train page promises."""
+    recipe = catalog.recipe_for(step, seed=seed)
+    step.estimator(seed)
+    cache.clear()
+    started = process_time()
+    model = fit_fold(corpus, recipe, fold)
+    right = class_probabilities(corpus, model, fold.test).argmax(axis=1) == corpus.labels.codes[fold.test]
+    epochs = len(getattr(model.estimator, "curves_", {}).get("training loss", ())) or None
+    return 100 * float(right.mean()), epochs, round(process_time() - started), round(recipe.estimated_seconds(corpus))
+
+
+_MEASURES = ("Accuracy", "Epochs", "Seconds", "Estimate")
+
+
+def mr(variants: Sequence[str]) -> None:
+    corpus, fold = first_fold("mr")
+    vectors = library.offer(library.load_path(Path(os.environ["TEXTLAB_CORPORA"], "word2vec_googlenews_19k.bin.gz")))
+    heading("Model", "The paper", *_MEASURES)
+    row("Linear SVM", None, *measured(corpus, fold, step_of("linear-svm")))
+    for variant in variants or KIM_ON_MR:
+        step = KIM_CNN.step(variant=variant, vectors="" if variant == "rand" else vectors)
+        row(variant, KIM_ON_MR[variant], *measured(corpus, fold, step))
+
+
+def plain_epoch(tokens: Tokens, codes: Ints) -> float:
+    """Kim's network as it is usually written: every sentence padded to the longest, and Adadelta on every weight."""
+    padded = torch.zeros(len(tokens), int(tokens.lengths.max()), dtype=torch.long)
+    padded[torch.tensor(np.arange(padded.shape[1]) < tokens.lengths[:, None])] = torch.tensor(tokens.ids).long() + 1
+    embedding, output = nn.Embedding(len(tokens.vocabulary) + 1, 300, padding_idx=0), nn.Linear(300, 2)
+    convolutions = nn.ModuleList(nn.Conv1d(300, 100, height) for height in (3, 4, 5))
+    optimiser = torch.optim.Adadelta(nn.ModuleList([embedding, convolutions, output]).parameters(), rho=0.95)
+    targets, started = torch.tensor(codes).long(), process_time()
+    for batch in torch.randperm(len(tokens)).split(50):
+        vectors = embedding(padded[batch]).transpose(1, 2)
+        pooled = torch.cat([convolution(vectors).relu().max(dim=2).values for convolution in convolutions], dim=1)
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(output(nn.functional.dropout(pooled)), targets[batch]).backward()
+        optimiser.step()
+    return process_time() - started
+
+
+def epoch(_: Sequence[str]) -> None:
+    corpus, fold = first_fold("mr")
+    tokens = fit_transform(Recipe(DEFAULT_PREPARATION), corpus.documents.take(fold.train))[1]
+    codes = corpus.labels.codes[fold.train]
+
+    def ours(dimensions: int | None) -> float:
+        """With its vocabulary, set-up and development rows, which the plain loop is spared."""
+        estimator, started = KIM_CNN.step(epochs=1, dimensions=dimensions).estimator(0), process_time()
+        estimator.fit(tokens, codes)
+        return process_time() - started
+
+    plain = plain_epoch(*set_aside(tokens, codes, 0)[0])
+    times = {"Plain padded Adadelta, vectors of 300": plain}
+    with patch("textlab.neural.training.has_quick_bfloat16", return_value=False):
+        times["TextLab, vectors of 300, float32 only"] = ours(300)
+    times |= {"TextLab, vectors of 300": ours(300), "TextLab's default, vectors of 128": ours(None)}
+    heading("One epoch", "Seconds", "Times as fast")
+    for title, seconds in times.items():
+        row(title, seconds, plain / seconds)
+
+
+def trec6(models: Sequence[str]) -> None:
+    corpus, fold = first_fold("trec6")
+    runs = {model: (step_of(model), 0) for model in ("linear-svm", *(method.id for method in NEURAL))}
+    runs |= {f"kim-cnn-seed-{seed}": (KIM_CNN.step(), seed) for seed in (1, 2)}
+    runs |= {"densenet": (step_of("char-cnn", architecture="densenet"), 0), "paper": (KIM_CNN.step(preset="paper"), 0)}
+    heading("Model", "Seed", *_MEASURES)
+    for step, seed in (runs[name] for name in models or runs):
+        row(step.describe(), seed, *measured(corpus, fold, step, seed))
+
+
+def newsgroups(models: Sequence[str]) -> None:
+    corpus, fold = first_fold("20ng")
+    heading("Model", "Survey", *_MEASURES)
+    for model in models or SURVEY:
+        published, settings = SURVEY[model]
+        step = step_of(model, **settings)
+        row(step.describe(), published, *measured(corpus, fold, step))
+
+
+PARTS: dict[str, Callable[[Sequence[str]], None]] = {"mr": mr, "epoch": epoch, "trec6": trec6, "20ng": newsgroups}
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with threadpool_limits(1):
+        for part in sys.argv[1:2] or PARTS:
+            PARTS[part](sys.argv[2:])

@@ -1,0 +1,65 @@
+import io
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from tests.support.encoder import write_tiny_encoder
+from tests.support.networks import trained
+from textlab.classify.neural_methods import TRANSFORMER
+from textlab.classify.transformer_config import plain_config
+from textlab.core import InputError, cache
+from textlab.embeddings.needs import missing_encoders
+from textlab.workspace.archive import read_archive, write_archive
+
+TEXTS = tiny_corpus(6, seed=1).texts
+
+
+def reloaded(model):
+    file = io.BytesIO()
+    write_archive(file, model)
+    cache.clear()
+    return read_archive(file, "model")
+
+
+def test_the_saved_model_needs_no_folder(tmp_path):
+    model = trained(TRANSFORMER, model=str(write_tiny_encoder(tmp_path / "own")), epochs=1)
+    expected = model.predict_proba(TEXTS)
+    shutil.rmtree(tmp_path / "own")
+    loaded = reloaded(model)
+    np.testing.assert_array_equal(loaded.predict_proba(TEXTS), expected)
+    assert missing_encoders([loaded]) == [] and missing_encoders([loaded.recipe]) == [str(tmp_path / "own")]
+
+
+def test_only_sizes_are_taken_from_a_configuration():
+    naming = {"auto_map": {"AutoModel": "own.Model"}, "attn_implementation": "a/b", "transformers_weights": "x.bin"}
+    assert plain_config({"model_type": "bert", "hidden_size": 8} | naming) == {"model_type": "bert", "hidden_size": 8}
+    for odd in ({"model_type": "gpt2"}, {"hidden_act": "a.b"}, {"vocab_size": "9"}, {"num_hidden_layers": 10**9}):
+        with pytest.raises(InputError, match="choose"):
+            plain_config({"model_type": "bert"} | odd)
+
+
+@pytest.mark.parametrize("change", [{"vocab_size": 10**10}, {"num_attention_heads": 7}, {"hidden_size": 1.5}])
+def test_a_model_file_whose_configuration_was_altered_gets_a_sentence(change):
+    model = reloaded(trained(TRANSFORMER, epochs=1))
+    model.estimator.config_ |= change
+    with pytest.raises(InputError, match=r"do not fit|damaged"):
+        model.predict_proba(TEXTS)
+
+
+def test_a_folder_without_safetensors_or_with_too_few_weights_is_refused(tmp_path):
+    folder = write_tiny_encoder(tmp_path / "own")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 2}))
+    with pytest.raises(InputError, match="lacks some of its weights"):
+        trained(TRANSFORMER, model=str(folder))
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="safetensors weights"):
+        trained(TRANSFORMER, model=str(folder))
+
+
+def test_an_absent_transformer_is_not_fetched_unasked():
+    with pytest.raises(InputError, match="not on this computer yet"):
+        trained(TRANSFORMER, model="distilbert/distilbert-base-uncased")
