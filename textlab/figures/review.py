@@ -41,8 +41,9 @@ def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go
     written = [f"  {total / totals.sum():.1%} ({total:,})" for total in totals[codes]]
     ends = go.Scatter(x=totals[codes], y=places, text=written, mode="text", textposition="middle right")
     ends.update(hoverinfo="skip", showlegend=False, cliponaxis=False)
-    options = {"barmode": "stack", "bargap": 0.3, "dragmode": False, "showlegend": False}
-    figure = themed(go.Figure([*traces, ends]), 30 + _ROW_HEIGHT * max(len(codes), 4), **options)
+    figure = themed(go.Figure([*traces, ends]), 60 + _ROW_HEIGHT * max(len(codes), 4), barmode="stack", bargap=0.3)
+    legend = {"orientation": "h", "traceorder": "normal", "y": 1, "yanchor": "bottom", "itemclick": False}
+    figure.update_layout(dragmode=False, showlegend=True, legend=legend | {"itemdoubleclick": False})
     ticks = [for_chart(shortened(classes[code], 36)) for code in codes]
     figure.update_yaxes(tickvals=places, ticktext=ticks, range=[len(codes) - 0.5, -0.5], showgrid=False)
     return figure.update_xaxes(visible=False, range=[0, 1.28 * totals.max()])

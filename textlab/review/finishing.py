@@ -35,6 +35,6 @@ def label_the_rest(corpus: Corpus, labels: Labels, recipe: Recipe) -> Edit:
         model.classes,
         codes[known],
         Origin.PREDICTED,
-        source=recipe.method.title,
+        source=f"the predictions of {recipe.method.title}",
         confidence=confidence[known],
     )

@@ -76,7 +76,7 @@ def described(log: LabelLog, edit: Edit) -> str:
             given = f"“{edit.names[0]}”" if len(edit.names) == 1 else f"with {len(edit.names):,} classes"
             # A blind label's line must not give away what the row was called before.
             was = f", was “{before}”" if before and edit.origin != Origin.BLIND else ""
-            return f"Labelled {rows} {given}{was}" + f": {edit.source}" * bool(edit.source)
+            return f"Labelled {rows} {given}{was}" + f", from {edit.source}" * bool(edit.source)
         case Action.KEEP:
             return f"Kept {rows}" + (f" as “{before}”" if before else "")
         case Action.RENAME:

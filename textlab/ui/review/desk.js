@@ -187,6 +187,7 @@ class Desk {
     const { card, sitting } = this, classes = this.classes(), blind = this.data.mode === "blind";
     const waiting = sitting.outbox.length > 0, typed = this.input.value.trim();
     this.root.classList.toggle("tl-desk-empty", !card && !waiting);
+    this.root.classList.toggle("tl-desk-compact", this.data.compact);
     this.root.classList.toggle("tl-desk-searching", Boolean(typed));
     this.input.placeholder = !classes.length ? "Type the name of its class, and press Enter"
       : classes.length > KEYED_CLASSES ? `Find one of ${classes.length} classes, or add one ( / )` : "Add a class ( / )";

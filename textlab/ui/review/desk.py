@@ -69,6 +69,7 @@ def desk(
     data = {
         "desk": key,
         "mode": mode,
+        "compact": mode != "wrong" and len(codes) <= 4 and corpus.characters < 300 * len(corpus),
         "classes": [{"name": name, "colour": class_colour(codes[name])} for name in reviewed.classes_by_age],
         "cards": [card_at(place) for place in np.flatnonzero(~skipped)[:ROWS_AHEAD].tolist()],
         "answers": list(sitting.answers.items())[-_ANSWERS_SENT:],

@@ -68,32 +68,36 @@ def _in_loaded(corpus: Corpus, positions: Ints) -> tuple[Loaded, Ints] | None:
 
 
 def _confirm(loaded: Loaded, wanted: Callable[[], tuple[Ints, Labels]], source: str, key: str) -> None:
-    places, given = wanted()
-
     def label() -> None:
+        places, given = wanted()
         overwrite = st.session_state.get(f"{key}-overwrite", len(places) == 1)
-        st.session_state[f"{key}-edit"] = editing.label_groups(loaded, *wanted(), source, overwrite)
+        st.session_state[f"{key}-made"] = given.digest, editing.label_groups(loaded, places, given, source, overwrite)
 
+    places, given = wanted()
+    asked_for, edit = st.session_state.get(f"{key}-made", ("", None))
     with st.container(width=_WIDTH):
-        edit = st.session_state.get(f"{key}-edit")
-        if edit and edit.id not in loaded.log.undone:
+        if edit and asked_for == given.digest and edit.id not in loaded.log.undone:
             acting.undo_line(loaded, edit, key)
-        count = len(places)
-        if count > 1 and (labelled := count - int(loaded.now()[1].open[places].sum())):
-            help_text = (
-                "The uploaded labels are kept underneath, and the edit can be undone. Blind labels never change."
+        else:
+            count = _count_to_label(loaded, places, key)
+            st.button(
+                f"Label {counted(count, 'document')}",
+                f"{key}-confirm",
+                type="primary",
+                disabled=not count or not all(given.classes),
+                on_click=acting.attempt,
+                args=(loaded, key, label),
             )
-            if not st.checkbox(f"Also the {labelled:,} with a label", key=f"{key}-overwrite", help=help_text):
-                count -= labelled
-        st.button(
-            f"Label {counted(count, 'document')}",
-            f"{key}-confirm",
-            type="primary",
-            disabled=not count or not all(given.classes),
-            on_click=acting.attempt,
-            args=(loaded, key, label),
-        )
         acting.refusal(key)
         if len(places) > 1:
             messages.caption("Models learn from such labels, but are not tested on them.")
         navigation.link("review", "Review labels")
+
+
+def _count_to_label(loaded: Loaded, places: Ints, key: str) -> int:
+    unlabelled = int(loaded.now()[1].open[places].sum())
+    if len(places) in (1, unlabelled):
+        return len(places)
+    label = f"Relabel the {len(places) - unlabelled:,} with a label already"
+    help_text = "The uploaded labels are kept underneath, and this can be undone. Blind labels never change."
+    return len(places) if st.checkbox(label, key=f"{key}-overwrite", help=help_text) else unlabelled

@@ -64,5 +64,5 @@ def _outcome(loaded: Loaded, corpus: Corpus) -> None:
     acting.undo_line(loaded, made[-1], "page")
     if made[-1] is not edits[-1]:
         messages.warning("These predictions were made before an edit. Label them again to learn from it.")
-    if unknown := int((~corpus.labels.labelled).sum()):
-        messages.notices([f"Left unlabelled, for having no text or no word that the model knows: {unknown:,}."])
+    if unknown := int((~corpus.labels.labelled & corpus.has_text).sum()):
+        messages.notices([f"Rows left for you to label, as they have no word that the model knows: {unknown:,}."])

@@ -10,7 +10,7 @@ from textlab.ui import documents, layout, messages, navigation
 from textlab.ui.review.label_these import label_these
 from textlab.workspace.labelled_tables import shares_table, sizes_by_origin
 
-_TALLEST = 400
+_TALLEST = 330
 
 
 def shares(corpus: Corpus) -> None:
@@ -25,7 +25,7 @@ def shares(corpus: Corpus) -> None:
         with st.container(height=_TALLEST if figure.layout.height > _TALLEST else "content", border=False):
             key = f"review-shares-{labels.digest}"
             points = layout.chart(figure, key, "Class shares by origin", ["points"], displayModeBar=False)["points"]
-        messages.caption("Colours show where the labels came from, as above. Click a bar to read its rows.")
+        messages.caption("Click a bar to list its rows below; a ticked row can be relabelled there.")
         if Origin.PREDICTED in sizes or not labels.labelled.all():
             with st.container(horizontal=True, vertical_alignment="center"):
                 messages.caption(

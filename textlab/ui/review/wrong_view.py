@@ -1,9 +1,11 @@
 """Likely wrong labels: accept the suggestion, choose another class, or keep the label."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
-from textlab.core import Corpus
+from textlab.core import Corpus, Mask
 from textlab.core.literal import counted, shortened
 from textlab.evaluate.wording import written_probability
 from textlab.jobs.review import doubts_task
@@ -42,15 +44,14 @@ def wrong_view(loaded: Loaded) -> None:
     positions = doubts.positions[places]
     with st.container(horizontal=True, vertical_alignment="center", key="review-lead"):
         messages.caption(_summary(doubts, len(places)) + " Checking again…" * bool(job and job.active))
-        more = not len(places) and doubts.found > len(doubts.positions)
         help_text = "Checks again with the labels as they are now. Rows that you have decided on stay out."
-        options = {"help": help_text, "disabled": bool(job) or not (changed.any() or more), "type": "tertiary"}
+        options: dict[str, Any] = {"help": help_text, "disabled": bool(job), "type": "tertiary"}
         st.button("Check again", icon=":material/refresh:", on_click=jobs.start, args=(task,), **options)
     desk(
         loaded,
         "wrong",
         positions,
-        lambda place: _card(corpus, doubts, int(places[place])),
+        lambda place: _card(corpus, doubts, int(places[place]), known.labelled),
         lambda decision: editing.label_row(loaded, decision, Action.FIX),
     )
     if (listing := st.expander("All the flagged rows", key="review-flagged", on_change="rerun")).open:
@@ -69,24 +70,25 @@ def _summary(doubts: Doubts, left: int) -> str:
     kept = f" of the first {len(doubts.positions):,}" * (doubts.found > len(doubts.positions))
     return (
         f"Of {checked}, {doubts.found:,} look doubtful; {left:,}{kept} to go, the worst first. "
-        "The model is often the one that is wrong, so stop when you keep most."
+        "The model errs too: stop when you find yourself keeping most."
     )
 
 
-def _card(corpus: Corpus, doubts: Doubts, place: int) -> Card:
+def _card(corpus: Corpus, doubts: Doubts, place: int, may_show: Mask) -> Card:
     position, classes = int(doubts.positions[place]), doubts.labels.classes
     likeliest, label = [classes[code] for code in doubts.likeliest[place]], classes[doubts.labels.codes[position]]
     others = doubts.neighbours[place][doubts.neighbours[place] >= 0]
+    others = others[may_show[others]]  # Some may have been drawn for the blind sample since.
     names = corpus.labels.take(others).names().to_list()
     sure, unsure = (written_probability(p) for p in (doubts.probabilities[place, 0], doubts.belief[place]))
     reason = {
         "verdict": f"A model that never saw this row gives “{likeliest[0]}” {sure}, and its label {unsure}.",
         "termsTitle": "Much commoner in that class:",
         "terms": list(doubts.terms[place]),
-        "similarTitle": f"Of the {counted(len(others), 'most similar row')}, {names.count(likeliest[0])} have the "
-        f"suggested label and {names.count(label)} have this one. The nearest:",
+        "similarTitle": f"The {counted(len(others), 'most similar row')}: {names.count(likeliest[0])} with the "
+        f"suggested label, {names.count(label)} with this one.",
         "similar": [
-            {"label": name or "no label", "text": shortened(corpus.texts[other], 160)}
+            {"label": name, "text": shortened(corpus.texts[other], 160)}
             for other, name in zip(others.tolist()[:_SIMILAR_SHOWN], names, strict=False)
         ],
     }

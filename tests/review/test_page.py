@@ -1,0 +1,67 @@
+import pytest
+
+from tests.support.corpora import tiny_corpus
+from textlab.core import Corpus, Origin
+from textlab.ui.review.page import VIEWS
+from textlab.workspace import editing
+from textlab.workspace.editing import Decision
+
+
+def view(app, name):
+    return app.open("review", settings={f"review.view.{app.workspace.loaded.log.key[:8]}": name})
+
+
+def press(app, start):
+    return app.click(next(button.label for button in app.at.button if button.label.startswith(start)))
+
+
+@pytest.mark.parametrize("labelled", [0, 1, 12])
+def test_every_view_of_a_tiny_corpus_gives_a_result_or_a_reason(app, labelled):
+    tiny = tiny_corpus(12)
+    app.workspace.load_corpus(
+        Corpus.from_texts(tiny.texts, [*tiny.labels.names()[:labelled], *[None] * (12 - labelled)])
+    )
+    for name in VIEWS:
+        assert view(app, name).problems == []
+    assert ("Start under “Unlabelled”" in view(app, "Likely wrong").html) == (labelled < 12)
+
+
+def test_a_run_outlasts_predicted_labels_and_is_marked_after_an_edit(app, half_labelled):
+    app.open("train", half_labelled, {"train.model": "classify/linear-svm"}).click("Train")
+    view(app, "Label the rest").click("Label the rest")
+    assert app.workspace.corpus.labels.came_from(Origin.PREDICTED).sum() == 30 and "<b>30</b> predicted" in app.html
+    for page in ("train", "evaluate"):
+        assert "made before an edit" not in app.open(page).html
+    editing.label_row(app.workspace.loaded, Decision("fix", 1, "billing", name="delivery"))
+    for page in ("train", "evaluate"):
+        assert "made before an edit" in app.open(page).html
+    assert "made before an edit" in view(app, "Label the rest").html
+    view(app, "History").click("Undo the latest")
+    assert "made before an edit" not in app.open("evaluate").html
+    assert view(app, "History").click("Undo the latest").workspace.corpus is half_labelled
+
+
+def test_clusters_become_labels_that_only_a_blind_sample_scores(app):
+    tiny = tiny_corpus()
+    press(app.open("clusters", Corpus.from_texts(tiny.texts)), "Label 60")
+    labels = app.workspace.corpus.labels
+    assert labels.came_from(Origin.GROUPED).all() and labels.sizes().tolist() == [20, 20, 20]
+    assert "Accuracy" not in [metric.label for metric in app.at.metric]
+    view(app, "Blind sample").click("Draw the sample")
+    loaded = app.workspace.loaded
+    for turn, position in enumerate(loaded.now()[1].awaiting_blind_label().tolist()):
+        name = labels.classes[(labels.codes[position] + (turn < 6)) % 3]
+        editing.label_blind(loaded, Decision(str(turn), position + 1, name=name))
+    app.run().click("Score the model")
+    assert app.at.metric[0].value == "80.0%" and "on 30 rows labelled blind" in app.html and "95% interval" in app.html
+
+
+def test_a_search_becomes_a_label_and_classes_merge(app, half_labelled):
+    app.open("terms", half_labelled, {"terms.view": "Search", "terms.query": "refund"})
+    next(box for box in app.at.selectbox if box.label == "Class").set_value("technical")
+    press(app.run(), "Label ")
+    wanted = [row for row, text in enumerate(half_labelled.texts, 1) if row > 30 and "refund" in text.lower()]
+    assert wanted and sorted(app.workspace.loaded.log.edits[0].rows) == wanted
+    view(app, "Classes").at.multiselect[0].set_value(["technical", "billing"])
+    assert app.run().click("Merge").workspace.corpus.labels.classes == ("delivery", "technical")
+    assert len(app.click("Undo").workspace.corpus.labels.classes) == 3
