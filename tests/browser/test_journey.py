@@ -20,7 +20,7 @@ def downloaded(tab, button, folder):
 
 
 def labelled_file(tab, folder):
-    tab.click("Download")
+    tab.click("Download the rows")
     path = downloaded(tab, "CSV", folder)
     tab.page.keyboard.press("Escape")
     return pl.read_csv(path)
@@ -45,7 +45,9 @@ def test_banking77_from_upload_to_a_saved_model(tab, corpora, tmp_path):
     own_export = tab.page.locator("button[aria-label='Download as CSV']")
     assert own_export.count() and not own_export.filter(visible=True).count()
 
-    tab.go("Predict").page.get_by_label("Text to label").fill("My new card still has not arrived")
+    tab.go("Predict").click("Type a text", "radio").page.get_by_label("Text to label").fill(
+        "My new card still has not arrived"
+    )
     assert "card_arrival ·" in tab.click("Label it").text
     assert downloaded(tab, "Save the model", tmp_path).name == "linear-svm.textlab"
 
@@ -80,7 +82,7 @@ def test_a_network_outlives_the_page_and_users_text_stays_text(tab, marked_up, t
     for view in ("Confusion", "ROC curves", "Threshold", "Mistakes and why", "What it learned"):
         tab.click(view, "radio")
         check_literal()
-    tab.go("Predict").page.get_by_label("Text to label").fill("courier parcel")
+    tab.go("Predict").click("Type a text", "radio").page.get_by_label("Text to label").fill("courier parcel")
     tab.click("Label it")
     check_literal()
 
@@ -90,3 +92,6 @@ def test_a_network_outlives_the_page_and_users_text_stays_text(tab, marked_up, t
     assert tab.page.get_by_test_id("stSelectbox").locator("input").input_value() == "File: kim-cnn.textlab"
     assert labelled_file(tab, tmp_path).equals(before) and "'=1+1" in before["prediction"]
     assert (before["prediction"] == before["label"]).mean() > 0.95
+    tab.click("Class shares", "radio").page.locator(".barlayer .point").first.click(force=True)
+    assert "Tick a row" in tab.settle().text
+    check_literal()

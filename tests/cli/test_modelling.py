@@ -41,15 +41,16 @@ def test_evaluate_takes_settings_and_its_recipe_can_be_replayed(labelled, tmp_pa
 def test_train_then_predict_keeps_every_row_and_column(labelled, tmp_path, model):
     new, saved, output = tmp_path / "new.csv", tmp_path / "m.textlab", tmp_path / "out.csv"
     new.write_text("id,text,prediction\n007,invoice refund fee tax,mine\n008,,NA\n009,=courier parcel box door,\n")
-    assert run("train", labelled, "--model", model, "-o", saved) == 0
+    assert run("train", labelled, "--model", model, "--no-test", "-o", saved) == 0
     assert run("predict", saved, new, "-o", output) == 0
     table = pl.read_csv(output, infer_schema=False).fill_null("")
-    assert table.drop("confidence").rows() == [
-        ("007", "invoice refund fee tax", "mine", "billing"),
-        ("008", "", "NA", ""),
-        ("009", "'=courier parcel box door", "", "delivery"),
+    assert table.drop("confidence", "runner_up").rows() == [
+        ("007", "invoice refund fee tax", "mine", "billing", "review"),
+        ("008", "", "NA", "", "no usable text"),
+        ("009", "'=courier parcel box door", "", "delivery", "review"),
     ]
-    assert table.columns[3:] == ["prediction_2", "confidence"] and 1 / 3 < float(table["confidence"][0]) <= 1
+    assert table.columns[3:] == ["prediction_2", "confidence", "runner_up", "status"]
+    assert 1 / 3 < float(table["confidence"][0]) <= 1
 
 
 @pytest.mark.parametrize(
@@ -94,16 +95,15 @@ def test_an_output_never_replaces_its_input(labelled, capsys):
     assert labelled.read_bytes() == before and "overwritten" in capsys.readouterr().err
 
 
-def test_predict_never_matches_a_column_by_its_place_and_owns_up_to_guesses(tmp_path, capsys):
+def test_predict_never_matches_a_column_by_its_place(tmp_path, capsys):
     tiny_corpus().table.write_csv(tmp_path / "bare.csv", include_header=False)
     (tmp_path / "new.csv").write_text(
         "101,the courier left my parcel\n102,zzqq qqzz qzqz.\n103,wrong invoice fee again\n"
     )
-    assert run("train", tmp_path / "bare.csv", "-o", tmp_path / "m.textlab") == 0
+    assert run("train", tmp_path / "bare.csv", "--no-test", "-o", tmp_path / "m.textlab") == 0
     assert run("predict", tmp_path / "m.textlab", tmp_path / "new.csv", "-o", tmp_path / "out.csv") == 0
     assert pl.read_csv(tmp_path / "out.csv")["prediction"][::2].to_list() == ["delivery", "billing"]
-    notes = capsys.readouterr().err
-    assert "taken to be in “column 2”" in notes and "only guesses: 1 of 3, the first being row 2" in notes
+    assert "taken to be in “column 2”" in capsys.readouterr().err
 
 
 def test_the_encoder_follows_the_corpus_language(tmp_path, capsys):

@@ -1,6 +1,11 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+
 from tests.support.corpora import tiny_corpus
 from textlab import catalog
-from textlab.core import Recipe
+from textlab.core import UNLABELLED, Corpus, Labels, Origin, Recipe
 from textlab.jobs.runs import remove_run, runs_of
 from textlab.preprocess.methods import DEFAULT_PREPARATION, STEM
 from textlab.workspace.model_file import train_final_model
@@ -8,18 +13,69 @@ from textlab.workspace.model_file import train_final_model
 
 def test_a_run_is_refitted_on_every_row_and_labels_a_typed_text(app):
     app.open("train", tiny_corpus(), {"train.model": "classify/linear-svm"}).click("Train")
-    app.open("predict", settings={"predict.text": "the courier left my parcel"})
+    app.open("predict", settings={"predict.view": "Type a text", "predict.text": "the courier left my parcel"})
     assert "trained on 60 rows" in app.html and "delivery ·" in app.html
 
 
 def test_a_model_file_labels_a_file_with_no_corpus_loaded(app):
     saved = train_final_model(tiny_corpus(), catalog.recipe_for(catalog.find("classify/linear-svm").step()))
-    app.open("predict", settings={"predict.view": "Label a file"})
-    app.at.file_uploader(key="model-file").upload("tiny.textlab", saved.to_bytes())
-    app.run().at.file_uploader(key="file-to-label").upload("new.csv", b"id,text\n1,invoice fee\n2,\n3,app crash\n")
+    app.open("predict").at.file_uploader(key="model-file").upload("tiny.textlab", saved.to_bytes())
+    content = b"id,text,note\n1,invoice fee,parcel\n\n3,app crash,parcel\n"
+    app.run().at.file_uploader(key="file-to-label").upload("new.csv", content)
     table = app.run().at.dataframe[0].value
-    assert table["id"].tolist() == ["1", "2", "3"]
     assert table["prediction"].fillna("").tolist() == ["billing", "", "technical"]
+    assert table["status"].tolist() == ["review", "no usable text", "review"] and "has no scores" in app.html
+    app.at.multiselect(key="predict.file.text_columns").set_value(["note"])
+    assert app.run().at.dataframe[0].value["prediction"].dropna().tolist() == ["delivery"] * 2
+    app.click("Another file")
+    assert {path.parent.name for path in app.workspace.folder.glob("*/*/*")} == {"model-files"}
+
+
+def metrics(app):
+    return {metric.label: int(metric.value) for metric in app.at.metric}
+
+
+def test_a_half_labelled_corpus_is_finished_and_counted(app, sample):
+    codes = np.where(np.arange(600) % 2, UNLABELLED, sample.labels.codes)
+    half = replace(sample, labels=Labels(codes, sample.labels.classes))
+    strict = metrics(app.open("predict", half, {"train.model": "classify/linear-svm"}).click("Train"))
+    assert strict["Known"] == 300 and sum(strict.values()) == 600 and "unlike" not in app.html
+    assert metrics(app.open("predict", settings={"predict.precision": 80}))["Automatic"] > strict["Automatic"]
+    shares = app.open("predict", settings={"predict.result": "Class shares"}).at.dataframe[0].value
+    truth = dict(zip(sample.labels.classes, sample.labels.sizes() / 6, strict=True))
+    assert shares["Rows"].sum() == 600 and (shares["Corrected"] - shares["Class"].map(truth)).abs().max() < 3
+    for column, tick in (("channel", "email · "), ("date", "2026")):
+        chart = app.open("predict", settings={"predict.by": column}).at.get("plotly_chart")[-1]
+        assert tick in json.dumps(json.loads(chart.proto.spec)["layout"], ensure_ascii=False) and not app.problems
+
+
+def with_a_changed_label(corpus):
+    return replace(corpus, labels=Labels(np.r_[1, corpus.labels.codes[1:]], corpus.labels.classes))
+
+
+def test_a_model_from_before_an_edit_is_marked_works_and_can_be_trained_again(app):
+    settings = {"train.model": "classify/linear-svm", "predict.view": "Type a text", "predict.text": "parcel"}
+    app.open("predict", tiny_corpus(), settings).click("Train")
+    app.open("predict", with_a_changed_label(tiny_corpus()))
+    assert "made before an edit" in app.html and "delivery ·" in app.html and "accuracy 100.0%" in app.html
+    assert "made before" not in app.click("Train it again").html and "accuracy 98.3%" in app.html
+    assert "made before an edit" in app.at.selectbox(key="predict.model").options[1]
+
+
+def test_a_run_that_was_never_used_follows_the_edit(app):
+    app.open("train", tiny_corpus(), {"train.model": "classify/linear-svm"}).click("Train")
+    assert "accuracy 98.3%" in app.open("predict", with_a_changed_label(tiny_corpus())).html
+    assert len(app.at.selectbox(key="predict.model").options) == 1
+
+
+def test_labels_from_clusters_give_a_model_without_scores(app):
+    corpus = Corpus.from_texts(tiny_corpus().texts)
+    assert "needs labels" in app.open("predict", corpus).at.subheader[0].value
+    labels = replace(tiny_corpus().labels, origins=np.full(60, Origin.GROUPED), unaided=np.full(60, UNLABELLED))
+    settings = {"train.model": "classify/linear-svm", "predict.view": "Type a text", "predict.text": "parcel"}
+    app.open("predict", replace(corpus, labels=labels), settings).click("Train without a test")
+    assert "has no scores" in app.html and "delivery ·" in app.html and "marked for review" in app.html
+    assert "Held-out accuracy" not in app.html and not runs_of(app.workspace, corpus)
 
 
 def test_a_damaged_model_file_gets_a_sentence(app):
@@ -43,8 +99,11 @@ def test_the_best_run_is_offered_first_and_a_link_opens_its_own(app, sample):
 
 def test_a_model_from_before_a_change_of_preprocessing_is_marked(app):
     app.open("train", tiny_corpus(), {"train.model": "classify/rocchio"}).click("Train")
-    assert "other preprocessing" not in app.open("predict", settings={"predict.text": "zzqq."}).html
-    assert "only a guess" in app.html
+    assert (
+        "other preprocessing"
+        not in app.open("predict", settings={"predict.view": "Type a text", "predict.text": "zzqq."}).html
+    )
+    assert "No usable text" in app.html
     stemming = Recipe((*DEFAULT_PREPARATION, STEM.step())).to_json()
     assert "other preprocessing" in app.open("predict", settings={"preparation": stemming}).html
 

@@ -1,10 +1,14 @@
 import csv
 import io
 
+import openpyxl
 import polars as pl
+import pytest
 from python_calamine import CalamineWorkbook
 
-from textlab.workspace.tables import to_csv, to_xlsx, with_new_columns
+from textlab.core import InputError
+from textlab.workspace import tables
+from textlab.workspace.tables import to_csv, to_parquet, to_xlsx, with_new_columns
 
 CELLS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", "-5", "+1.5", "배송", "a=b", "http://example.com"]
 
@@ -17,12 +21,34 @@ def test_csv_escapes_formulas_but_not_numbers_and_marks_korean_as_utf8():
     assert to_csv(pl.DataFrame({"row": [1], "x": [-0.5]})) == b"row,x\n1,-0.5\n"
 
 
-def test_excel_keeps_every_text_exactly():
-    content = to_xlsx(pl.DataFrame({"text": CELLS, "number": range(len(CELLS))}))
-    rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False).to_python()
-    )
-    assert rows == [["text", "number"], *([cell, number] for number, cell in enumerate(CELLS))]
+def test_csv_escapes_every_batch_and_every_kind_of_text_column(monkeypatch):
+    monkeypatch.setattr(tables, "_ROWS_AT_ONCE", 2)
+    table = pl.DataFrame({"kind": pl.Series(["a", "b", "=c"], dtype=pl.Categorical), "text": ["x", None, "@z"]})
+    assert to_csv(table) == b"kind,text\na,x\nb,\n'=c,'@z\n"
+
+
+@pytest.mark.parametrize("rows_at_once", [2, 100], ids=["row by row", "in memory"])
+def test_excel_keeps_every_text_exactly_and_holds_no_formula(monkeypatch, rows_at_once):
+    monkeypatch.setattr(tables, "_ROWS_AT_ONCE", rows_at_once)
+    texts = [*CELLS, "{=1+1}", "007", "#N/A", " two\nlines ", "<r><t>x</t></r>", "😀"]
+    content = to_xlsx(pl.DataFrame({"=name": texts, "number": range(len(texts))}))
+    expected = [["=name", "number"], *([text, number] for number, text in enumerate(texts))]
+    sheet = openpyxl.load_workbook(io.BytesIO(content)).active
+    assert [list(row) for row in sheet.values] == expected
+    assert {cell.data_type for cell in sheet["A"]} == {"s"} and not any(cell.hyperlink for cell in sheet["A"])
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    assert workbook.get_sheet_by_index(0, load_merged_cells=False).to_python() == expected
+
+
+@pytest.mark.parametrize("text", ["a" * 32_768, "😀" * 16_384], ids=["letters", "emoji"])
+def test_excel_refuses_a_text_that_it_would_cut(text):
+    with pytest.raises(InputError, match="use CSV or Parquet"):
+        to_xlsx(pl.DataFrame({"text": [text]}))
+
+
+def test_parquet_is_exact():
+    table = pl.DataFrame({"=name": [*CELLS, "", None]})
+    assert pl.read_parquet(to_parquet(table)).equals(table)
 
 
 def test_a_new_column_never_overwrites_an_old_one():

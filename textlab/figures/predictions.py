@@ -15,6 +15,7 @@ from textlab.predict.thresholds import PrecisionCurve, Threshold
 
 _MOST_TICKS = 10
 _CURVE_POINTS = 300
+_SYMBOLS = ("circle", "square", "triangle-up", "diamond", "x")
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
 
 
@@ -56,7 +57,7 @@ def precision_figure(curve: PrecisionCurve, target: float, threshold: Threshold 
             x=[threshold.automated], y=[threshold.precision], marker=dot, hoverinfo="skip", cliponaxis=False
         )
     lowest = min(target, float(curve.precision[-1]))
-    axis = {"tickformat": ".0%", "fixedrange": True, "title_font_size": 12, "title_standoff": 4}
+    axis = {"tickformat": ".0%", "fixedrange": True, "title_font_size": 12, "title_standoff": 8}
     return themed(
         figure,
         170,
@@ -78,8 +79,8 @@ def shares_figure(shares: Shares, shown: Ints, palette: Sequence[str]) -> go.Fig
         y=places,
         orientation="h",
         showlegend=False,
-        marker_color=[tinted(class_colour(palette.index(shares.classes[code])), 0.8) for code in shown],
-        error_x=_whiskers(share, low, high) | {"color": "#7a8194"},
+        marker_color=[tinted(class_colour(palette.index(shares.classes[code])), 0.5) for code in shown],
+        error_x=_whiskers(share, low, high) | {"color": "#80879a"},
         **hover,
     )
     labels = [f"  {value:.1%}" for value in share]
@@ -117,7 +118,7 @@ def grouped_shares_figure(shares: Shares, groups: Groups, shown: Sequence[int], 
             **{along: places + offset, up: share, f"error_{up}": whiskers},
             mode="lines+markers" if groups.over_time else "markers",
             name=titled(shares.classes[code], 30),
-            marker={"color": colour, "size": 9 if len(places) <= 40 else 5},
+            marker={"symbol": _SYMBOLS[place % len(_SYMBOLS)], "color": colour, "size": 9 if len(places) <= 40 else 5},
             line={"color": colour, "width": 1.5},
             hoverinfo="text",
             hovertext=[f"{titled(name)}<br>{_hover(shares, group, code)}" for group, name in enumerate(groups.names)],

@@ -13,6 +13,8 @@ from textlab.predict.groups import Groups
 from textlab.predict.held_out import HeldOut
 from textlab.predict.labelling import Labelling
 
+_TOO_ROUGH = "The error rates are too rough to improve on the count, so they only widen its intervals."
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -68,7 +70,10 @@ def class_shares(labelling: Labelling, held_out: HeldOut | None, groups: Groups 
         nothing = Estimate(*np.full((3, *counts.shape), np.nan))
         notice = f"The shares are only counted, and may be off by more than their intervals, since {reason}."
         return Shares(final.classes, counts, raw, nothing, False, (notice,))
-    return Shares(final.classes, counts, raw, _corrected(counts, predicted, correction), True, correction.notices)
+    corrected = _corrected(counts, predicted, correction)
+    unmoved = not (np.abs(corrected.share - share) > 1e-6).any() and (correction.inverse < -1e-6).any()
+    notices = (*correction.notices, *[_TOO_ROUGH] * bool(unmoved))
+    return Shares(final.classes, counts, raw, corrected, True, notices)
 
 
 def _corrected(counts: Ints, predicted: Ints, correction: Correction) -> Estimate:

@@ -7,6 +7,7 @@ import streamlit as st
 from textlab.core import Corpus, Ints, Labels
 from textlab.core.cache import memo
 from textlab.core.digest import digest
+from textlab.core.literal import display_width
 from textlab.jobs.predictions import answers_task
 from textlab.predict.drift import drift_notice
 from textlab.predict.labelling import Labelling, Status
@@ -83,9 +84,11 @@ def _listing(corpus: Corpus, labelling: Labelling, rows: Ints, key: str) -> None
         return
     shown = rows[: documents.MOST_LISTED]
     texts = corpus.texts.gather(shown).str.head(300).str.replace_all(r"\s+", " ")
-    config = st.column_config
+    prediction, confidence, runner_up, status, *_ = labelling.columns(shown)
+    percent = ((1000 * confidence).round(6).floor() / 10).clip(0, 99.9)  # Never rounded up to certainty.
+    config, class_width = st.column_config, min(max(8 * max(map(display_width, labelling.answers.classes)), 84), 130)
     event = st.dataframe(
-        pl.DataFrame([pl.Series("row", corpus.rows[shown]), texts.rename("text"), *labelling.columns(shown)[:4]]),
+        pl.DataFrame([pl.Series("row", corpus.rows[shown]), texts, prediction, percent, status, runner_up]),
         key=f"predicted-{digest(key, shown)}",  # Another list starts with nothing chosen.
         height=min(38 + 35 * len(shown), 388),
         hide_index=True,
@@ -94,11 +97,11 @@ def _listing(corpus: Corpus, labelling: Labelling, rows: Ints, key: str) -> None
         selection_mode="single-row",
         column_config={
             "row": config.NumberColumn("Row", width=48, format="%d", pinned=True),
-            "text": config.TextColumn("Text", width=240),
-            "prediction": config.TextColumn("Prediction", width=125),
-            "confidence": config.NumberColumn("Confidence", width=82, format="%.2f"),
-            "runner_up": config.TextColumn("Runner-up", width=105),
-            "status": config.TextColumn("Status", width=90),
+            "text": config.TextColumn("Text", width=365 - class_width),
+            "prediction": config.TextColumn("Prediction", width=class_width),
+            "confidence": config.NumberColumn("Confidence", width=82, format="%.1f%%"),
+            "status": config.TextColumn("Status", width=80),
+            "runner_up": config.TextColumn("Runner-up", width=class_width),
         },
     )
     cut = f"The first {len(shown):,} of {len(rows):,}. " * (len(shown) < len(rows))

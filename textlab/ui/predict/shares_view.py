@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textlab.cluster.shares import suitable_periods
-from textlab.core import Corpus, Ints
+from textlab.core import Corpus, Ints, Labels
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.corpus.dates import date_columns
@@ -113,7 +113,8 @@ def _documents(corpus: Corpus, labelling: Labelling, code: int, groups: Groups |
     rows = np.flatnonzero((final.codes == code) & (groups.codes == group if groups else True))
     messages.heading(final.classes[code] + (f": {groups.names[group]}" if groups else ""))
     _, confidence, _, status, *_ = labelling.columns(rows)
-    documents.document_list(corpus, rows, "share-documents", {"Confidence": confidence, "Status": status})
+    unlabelled = corpus.with_labels(Labels.blank(len(corpus)))  # The heading is every row's label.
+    documents.document_list(unlabelled, rows, "share-documents", {"Status": status, "Confidence": confidence})
 
 
 def _table(shares: Shares, order: Ints) -> None:
@@ -131,8 +132,11 @@ def _table(shares: Shares, order: Ints) -> None:
     )
     st.dataframe(
         (table if shares.is_corrected else table.drop("Corrected"))[order],
-        height=min(38 + 35 * len(order), 388),
         hide_index=True,
         placeholder="",
-        column_config={"As counted": percent, "Corrected": percent},
+        column_config={
+            "Rows": st.column_config.NumberColumn(format="%,d"),
+            "As counted": percent,
+            "Corrected": percent,
+        },
     )

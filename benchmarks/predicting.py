@@ -1,0 +1,180 @@
+"""Thresholds, corrected class shares, the notice of unlike text, and a million rows, each beside a baseline.
+
+Run as `python -m benchmarks.predicting [PART [NAME ...]]`, with TEXTLAB_CORPORA set. The parts are
+threshold, shares, unlike and memory.
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.classifiers import heading, read, row
+from textlab import catalog
+from textlab.core import Corpus, Ints, Stage, cache
+from textlab.evaluate.evaluation import evaluate
+from textlab.evaluate.splits import Split
+from textlab.predict.answers import Answers
+from textlab.predict.drift import drift_notice
+from textlab.predict.labelling import Labelling, Status
+from textlab.predict.shares import class_shares
+from textlab.predict.thresholds import Threshold, threshold_for
+from textlab.workspace.model_file import SavedModel, refit_run
+from textlab.workspace.predictions import answer_corpus
+
+SHARES_TRAINING_ROWS = {"mr": 1_000, "ag_news_partial": 1_000, "thucnews_titles": 3_000, "banking77": 4_000}
+MODELS_A_CORPUS, FILES_A_MODEL, ROWS_A_FILE = 10, 20, 1_000
+UNLIKE_CORPORA = ("mr", "trec6", "ag_news_partial", "banking77", "bbc", "thucnews_titles", "chnsenticorp")
+MILLION = 1_000_000
+
+# A child's peak memory starts from its parent's, so a small parent stands in between.
+MEASURE = """
+import os, subprocess, sys
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(status, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), usage.ru_utime + usage.ru_stime)
+"""
+PLAIN_SCRIPT = """
+import sys, pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+known, new = (pd.read_csv(path, keep_default_na=False) for path in sys.argv[1:3])
+model = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(known["text"], known["label"])
+new.assign(prediction=model.predict(new["text"])).to_csv(sys.argv[3], index=False)
+"""
+
+
+def trained(corpus: Corpus, model: str = "linear-svm") -> SavedModel:
+    """As `textlab train` makes it."""
+    recipe = catalog.recipe_for(catalog.get(Stage.CLASSIFY, model).step())
+    return refit_run(corpus, evaluate(corpus, recipe, Split.default_for(corpus)))
+
+
+def part(corpus: Corpus, role: str) -> Corpus:
+    return corpus.take(np.flatnonzero(corpus.column("split") == role))
+
+
+def dealt(corpus: Corpus, rows: int, seed: int, others: int = 12_000) -> tuple[Corpus, Corpus]:
+    """Rows to learn from, and others."""
+    order = np.random.default_rng(seed).permutation(len(corpus))
+    return corpus.take(order[:rows]), corpus.take(order[rows : rows + others])
+
+
+def some(answers: Answers, rows: Ints) -> Answers:
+    arrays = {name: value[rows] for name, value in vars(answers).items() if isinstance(value, np.ndarray)}
+    return replace(answers, **arrays)
+
+
+def threshold(models: Sequence[str]) -> None:
+    corpus = read("banking77")[0]
+    test = part(corpus, "test")
+    heading("Model", "Threshold", "Confidence", "Test rows automated", "Precision on them")
+    for model in models or ("linear-svm", "auto"):
+        saved = trained(part(corpus, "train"), model)
+        answers, truth = answer_corpus(saved, test, None), test.labels.under_classes(saved.model.classes).codes
+        chosen = threshold_for(saved.held_out, 0.95)
+        ways = {"For 95% precision": chosen, "Taking confidence at its word": Threshold(0.95, 0, 0)}
+        for name, cut in (ways | {"None": Threshold(0, 0, 0)}).items():
+            rows = Labelling(answers, cut).rows_that_are(Status.AUTOMATIC)
+            right = (answers.predicted == truth)[rows].mean()
+            row(f"`{model}`", name, cut and 100.0 * cut.confidence, 100 * len(rows) / len(test), 100 * right)
+
+
+def shares(names: Sequence[str]) -> None:
+    heading("Corpus", "Accuracy", "Shares", "Raw error", "Corrected error", "Raw coverage", "Coverage", "Not corrected")
+    for name in names or SHARES_TRAINING_ROWS:
+        corpus, accuracies, results = read(name)[0], [], defaultdict(list)
+        usual = corpus.labels.sizes() / len(corpus)
+        for seed in range(MODELS_A_CORPUS):
+            cache.clear()
+            training, pool = dealt(corpus, SHARES_TRAINING_ROWS[name], seed)
+            saved, random = trained(training), np.random.default_rng(seed)
+            answers = answer_corpus(saved, pool, None)
+            accuracies.append(saved.scores["accuracy"])
+            for _ in range(FILES_A_MODEL):
+                for kind, truth in (("As in training", usual), ("Shifted", random.dirichlet(np.ones(len(usual))))):
+                    chances = (truth / pool.labels.sizes())[pool.labels.codes]
+                    rows = random.choice(len(pool), ROWS_A_FILE, p=chances)
+                    found = class_shares(Labelling(some(answers, rows), None), saved.held_out)
+                    assert found.classes == corpus.labels.classes
+                    errors = [np.abs(each.share - truth).mean() for each in (found.raw, found.best)]
+                    covered = [((each.low <= truth) & (truth <= each.high)).mean() for each in (found.raw, found.best)]
+                    results[kind].append([*errors, *covered, np.isnan(found.corrected.share).mean()])
+        for kind, figures in results.items():
+            means = (100 * np.mean(figures, axis=0)).tolist()
+            row(f"`{name}`", 100 * np.mean(accuracies), kind, *(f"{error:.2f}" for error in means[:2]), *means[2:])
+
+
+def unlike(names: Sequence[str]) -> None:
+    parts = {name: dealt(read(name)[0], 1_000, 0, 1_200) for name in names or UNLIKE_CORPORA}
+    random = np.random.default_rng(0)
+    heading("Trained on", "Its own other rows", "The same, shifted", "Other corpora", "Missed")
+    for name, (training, own) in parts.items():
+        saved = trained(training)
+
+        def fired(answers: Answers, rows: Ints, saved: SavedModel = saved) -> bool:
+            return bool(drift_notice(some(answers, rows), saved.familiarity, saved.held_out))
+
+        answers, sizes = answer_corpus(saved, own, None), [10, 30, 100, 1_000] * 50
+        plain = sum(fired(answers, random.choice(len(own), size)) for size in sizes)
+        shifted = 0
+        for size in sizes:
+            chances = random.dirichlet(np.ones(len(own.labels.classes)))[own.labels.codes]
+            shifted += fired(answers, random.choice(len(own), size, p=chances / chances.sum()))
+        others = {other: rest.take(np.arange(100)) for other, (_, rest) in parts.items() if other != name}
+        missed = [
+            other for other, rest in others.items() if not fired(answer_corpus(saved, rest, None), np.arange(100))
+        ]
+        caught = f"{len(others) - len(missed)} of {len(others)}"
+        row(f"`{name}`", f"{plain} of {len(sizes)}", f"{shifted} of {len(sizes)}", caught, ", ".join(missed))
+
+
+def memory(cases: Sequence[str]) -> None:
+    """A case is MODEL:ROWS, or MODEL:ROWS:SUFFIX for another output format."""
+    training = part(read("banking77")[0], "train")
+    heading("Program", "Rows", "Output", "Peak memory, MB", "Processor seconds", "Progress lines")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        training.table.write_csv(known := folder / "known.csv")
+        for case in cases or [f"{model}:{MILLION}" for model in ("scikit-learn", "linear-svm", "auto")]:
+            model, rows, suffix = [*case.split(":"), "csv"][:3]
+            new, saved, labelled = folder / "new.csv", folder / f"{model}.textlab", folder / f"labelled.{suffix}"
+            _recombined(training.texts, int(rows)).write_csv(new)
+            command: list[str | Path] = ["-c", PLAIN_SCRIPT, known, new, labelled]
+            if model != "scikit-learn":
+                if not saved.exists():
+                    saved.write_bytes(trained(training, model).to_bytes())
+                command = ["-m", "textlab", "predict", saved, new, "-o", labelled]
+            ran = subprocess.run(
+                [sys.executable, "-c", MEASURE, sys.executable, *command], capture_output=True, text=True
+            )
+            status, megabytes, seconds = map(float, ran.stdout.split())
+            assert status == 0, ran.stderr
+            row(f"`{model}`", f"{int(rows):,}", suffix, round(megabytes), seconds, ran.stderr.count("% Labelling"))
+
+
+def _recombined(texts: pl.Series, rows: int) -> pl.DataFrame:
+    """The first half of one text and the second of another, so that hardly two rows are alike."""
+    words, random = texts.str.split(" "), np.random.default_rng(0)
+    middles = words.list.len() // 2
+    halves = (words.list.head(middles).list.join(" "), words.list.slice(middles).list.join(" "))
+    starts, ends = (half.gather(random.integers(len(texts), size=rows)) for half in halves)
+    return pl.DataFrame({"id": np.arange(rows), "text": starts + " " + ends})
+
+
+PARTS: dict[str, Callable[[Sequence[str]], None]] = {
+    "threshold": threshold,
+    "shares": shares,
+    "unlike": unlike,
+    "memory": memory,
+}
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:2] or PARTS:
+        PARTS[chosen](sys.argv[2:])
