@@ -4,7 +4,6 @@ import time
 
 import psutil
 import pytest
-from distributed import LocalCluster
 
 from tests.support import work
 from tests.support.corpora import tiny_corpus
@@ -115,16 +114,6 @@ def test_the_memory_limit_fails_one_job_and_closing_leaves_no_process(workspace)
     finally:
         board.close()
     assert workers and not psutil.wait_procs(workers, timeout=10)[1]
-
-
-def test_a_named_scheduler_runs_jobs_and_is_left_running(workspace):
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**options) as cluster:
-        theirs = JobBoard(cluster.scheduler_address)
-        assert ended(theirs.submit(workspace, task(len, tiny_corpus()))).state is State.DONE
-        assert workspace.cached("tests").get("one") == 60 and theirs.call(operator.add, 2, 3) == 5
-        theirs.close()
-        assert len(cluster.scheduler.workers) == 1
 
 
 def test_a_job_that_breaks_while_it_is_being_stopped_logs_no_error(board, workspace, caplog):

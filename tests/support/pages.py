@@ -91,3 +91,16 @@ def board():
 @pytest.fixture
 def app(board):
     return App()
+
+
+@pytest.fixture
+def in_class():
+    """A class is in session, with the first limits and nothing offered or allowed."""
+    from textlab.workspace import classroom, offers
+
+    classroom.set_in_session(True)
+    yield
+    classroom.set_in_session(False)
+    classroom.settings().forget("")
+    for key in offers.offered():
+        offers.withdraw(key)

@@ -2,135 +2,137 @@
 
 import logging
 import threading
-import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from functools import partial
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from textlab.core import Cancelled, Corpus, InputError, cache, scope
+from textlab.core import Cancelled, InputError, cache, scope
 from textlab.core.progress import Listener, Progress
-from textlab.jobs.pretrained import supplies_for
+from textlab.embeddings import encoder_store
+from textlab.embeddings.needs import named_by
+from textlab.embeddings.params import ENCODER_NAME
+from textlab.jobs import common
+from textlab.jobs.job import Job, State
+from textlab.jobs.running import Runner
 from textlab.jobs.task import Batch, Supply, Task
+from textlab.jobs.turns import Ticket, Turns
+from textlab.workspace import classroom
 from textlab.workspace.projects import scope_of
 from textlab.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from textlab.jobs.workers import Workers
 
+__all__ = ["Job", "JobBoard", "State"]
+
 T = TypeVar("T")
 
-COSTLY_SHELF = "steps"
-COSTLY_OFFERED = 6
-"""How many of a corpus's slow step results, newest first, go along with a job."""
+JOB_WORKERS = 2
+"""So that one long job holds up nothing else. One more takes the short calls."""
+CALL_SECONDS = 60.0
+"""The longest that a participant may keep the others' short calls waiting. Loading an encoder must fit."""
 
 log = logging.getLogger("textlab")
 
 
-class State(Enum):
-    QUEUED = auto()
-    RUNNING = auto()
-    DONE = auto()
-    FAILED = auto()
-    CANCELLED = auto()
-
-
-@dataclass(eq=False)
-class Job:
-    workspace: Workspace
-    title: str
-    shelf: str
-    key: str
-    state: State = State.QUEUED
-    progress: Progress = field(default_factory=Progress)
-    problem: str = ""
-    address: str = ""
-    """Of the worker that it last ran on."""
-    automatic: bool = False
-    """Started by opening a page rather than by a button, so a change of settings may replace it."""
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    started: float = field(default_factory=monotonic)
-    stop: threading.Event = field(default_factory=threading.Event)
-    ended: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def active(self) -> bool:
-        return self.state in (State.QUEUED, State.RUNNING)
-
-    def cancel(self) -> None:
-        """Shows at once; `ended` is set when the work has really stopped."""
-        if self.active:
-            self.state = State.CANCELLED
-            self.stop.set()
-
-    def hear(self, progress: Progress) -> None:
-        self.progress = replace(progress, live=self.progress.live | progress.live)
-
-
 class JobBoard:
-    def __init__(self, scheduler: str | None = None, memory_limit: int | None = None) -> None:
+    def __init__(
+        self, scheduler: str | None = None, memory_limit: int | None = None, workers: int = JOB_WORKERS
+    ) -> None:
         self._starter = ThreadPoolExecutor(1, "textlab-workers")
-        self._starting = self._starter.submit(_start_workers, scheduler, memory_limit)
+        self._starting = self._starter.submit(_start_workers, scheduler, memory_limit, workers)
+        self._runner = Runner(self._workers)
+        self._calls = Turns(lambda: self._workers().call_addresses())
         self._jobs: list[Job] = []
-        self._busy: set[str] = set()
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
 
     def submit(self, workspace: Workspace, task: Task | Batch) -> Job:
-        """Start a task, unless it is under way already."""
-        with self._changed:
+        """Start a task, unless it is under way already. One that is refused gives a failed job."""
+        with self._lock:
             earlier = self.find(workspace, task)
             if earlier and earlier.active:
                 return earlier
             job = Job(workspace, task.title, task.shelf, task.key)
-            self._jobs = [other for other in self._jobs if other is not earlier and other.state is not State.DONE]
-            self._jobs.append(job)
-        threading.Thread(target=self._see_through, args=(job, task), daemon=True).start()
+            others = sum(other.active and other.person == job.person for other in self._jobs)
+            if job.ticket.participant and others >= (most := classroom.limit(classroom.JOBS)):
+                job.fail(f"Each person can have {most} jobs at once here; wait for one of yours, or cancel it.")
+                job.ended.set()
+            self._jobs = [
+                *(other for other in self._jobs if other is not earlier and other.state is not State.DONE),
+                job,
+            ]
+        if not job.ended.is_set():
+            threading.Thread(target=self._see_through, args=(job, task), daemon=True).start()
         return job
+
+    def prepared(self, workspace: Workspace, task: Task | Batch) -> Any:
+        """The result of a `common` task if anyone has made it, now kept in this workspace too; otherwise None."""
+        shared = common.common_task(task) if isinstance(task, Task) and task.common else None
+        if shared is None or (result := common.results().get(shared.key)) is None:
+            return None
+        return _keep(workspace, cast(Task, task), result)
 
     def find(self, workspace: Workspace, task: Task | Batch) -> Job | None:
         return next((job for job in self.jobs_of(workspace, task.shelf) if job.key == task.key), None)
 
     def jobs_of(self, workspace: Workspace, shelf: str | None = None) -> list[Job]:
-        return [job for job in self._jobs if job.workspace.folder == workspace.folder and shelf in (None, job.shelf)]
+        return [job for job in self._jobs if shelf in (None, job.shelf) and job.workspace.folder == workspace.folder]
+
+    def active_jobs(self) -> list[Job]:
+        """Everyone's."""
+        return [job for job in self._jobs if job.active]
 
     def dismiss(self, job: Job) -> None:
         """Cancel a job and forget it."""
         job.cancel()
-        with self._changed:
+        with self._lock:
             self._jobs = [other for other in self._jobs if other is not job]
 
     def forget(self, workspace: Workspace) -> threading.Thread:
         """Stop a workspace's jobs, and clear it from every process's memory. The thread ends when that is done."""
-        jobs = self.jobs_of(workspace)
-        for job in jobs:
+        project, endings = str(workspace.folder), []
+        for job in self.jobs_of(workspace):
             self.dismiss(job)
+            endings.append(job.ended)
 
         def clear() -> None:
-            for job in jobs:
-                job.ended.wait()
-            cache.forget(str(workspace.folder))
+            for ended in endings:
+                ended.wait()
+            cache.forget(project)
             with suppress(InputError, OSError, RuntimeError):  # Workers that are gone remember nothing.
-                self._workers().forget(str(workspace.folder))
+                self._workers().forget(project)
 
         clearing = threading.Thread(target=clear, daemon=True)
         clearing.start()
         return clearing
 
     def call(self, function: Callable[..., T], *arguments: Any, supplies: Sequence[Supply] = ()) -> T:
-        """Run something short, such as a typed prediction, on a worker that no job can block."""
-        return cast(T, self._workers().call(function, arguments, supplies))
+        """Run something short, such as a typed prediction, on a worker that no job can block. People take turns."""
+        whose = scope.current()
+        ticket = Ticket(Path(whose.project).parent, participant=whose.allowed is not None)
+        _check_encoders(arguments)
+        with self._calls.worker(ticket) as address:
+            assert address is not None
+            deadline = monotonic() + CALL_SECONDS
+            try:
+                outcome = self._workers().run(
+                    address, function, arguments, supplies, lambda: ticket.participant and monotonic() > deadline
+                )
+            except Cancelled:
+                raise InputError("This took too long while others were waiting; try a shorter text.") from None
+        return cast(T, outcome.result)
 
     def close(self) -> None:
         jobs = list(self._jobs)
         for job in jobs:
             job.cancel()
         if self._starting.exception() is None:
+            deadline = monotonic() + 5
             for job in jobs:
-                job.ended.wait(5)
+                job.ended.wait(max(deadline - monotonic(), 0))
             self._workers().close()
         self._starter.shutdown()
 
@@ -140,23 +142,21 @@ class JobBoard:
         return self._starting.result()
 
     def _see_through(self, job: Job, task: Task | Batch) -> None:
-        scope.enter(scope_of(job.workspace))
         try:
+            scope.enter(scope_of(job.workspace))
             if isinstance(task, Batch):
                 self._run_in_turn(job, task)
             else:
                 self._run(job, task, job.hear)
             job.state = State.DONE
-        except Cancelled:
-            job.state = State.CANCELLED
         except InputError as error:
-            job.problem, job.state = str(error), State.FAILED
-        except Exception:
-            if job.stop.is_set():  # The cluster may have closed under a job that was slow to stop.
-                job.state = State.CANCELLED
+            job.fail(str(error))
+        except (Exception, Cancelled):
+            if job.stop.is_set():  # The cluster may also have closed under a job that was slow to stop.
+                job.state = State.FAILED if job.problem else State.CANCELLED
             else:
                 log.exception("A job failed")
-                job.problem, job.state = "The result could not be kept; the terminal has the details.", State.FAILED
+                job.fail("The result could not be kept; the terminal has the details.")
         finally:
             job.progress = Progress()
             job.ended.set()
@@ -176,45 +176,24 @@ class JobBoard:
         batch.shelf_in(job.workspace).put(batch.key, problems)
 
     def _run(self, job: Job, task: Task, listener: Listener) -> None:
-        workspace, costly = job.workspace, job.workspace.cached(COSTLY_SHELF)
-        prefix = next((f"{item.text_digest}-" for item in task.arguments if isinstance(item, Corpus)), None)
-        kept = costly.keys(prefix)[-COSTLY_OFFERED:] if prefix else []
-        supplies = [Supply(key.partition("-")[2], partial(costly.get, key), with_notices=True) for key in kept]
-        supplies += [*task.supplies, *supplies_for(workspace, task.arguments)]
-        address = self._claim_worker(job)
-        try:
-            outcome = self._workers().run(
-                address, task.function, task.arguments, supplies, job_id=job.id, listener=listener, stop=job.stop
-            )
-        finally:
-            with self._changed:
-                self._busy.discard(address)
-                self._changed.notify_all()
-        for key, entry in outcome.costly.items() if prefix else ():
-            costly.put(f"{prefix}{key}", entry)
-        result = task.before_keeping(workspace, outcome.result) if task.before_keeping else outcome.result
-        task.shelf_in(workspace).put(task.key, result)
-        workspace.trim_cache()
-
-    def _claim_worker(self, job: Job) -> str:
-        """Wait for this job's turn and for a free worker: if it can be had, the one that it last used."""
-        while not job.stop.is_set():
-            addresses = self._workers().job_addresses()
-            with self._changed:
-                free = [address for address in addresses if address not in self._busy]
-                first = next((other for other in self._jobs if other.state is State.QUEUED), None)
-                if free and (job is first or job.state is State.RUNNING):
-                    if job is first:
-                        job.state, job.started = State.RUNNING, monotonic()
-                    job.address = job.address if job.address in free else free[0]
-                    self._busy.add(job.address)
-                    self._changed.notify_all()
-                    return job.address
-                self._changed.wait(0.25)
-        raise Cancelled
+        _check_encoders(task.arguments)
+        _keep(job.workspace, task, self._runner.result(job, task, listener))
 
 
-def _start_workers(scheduler: str | None, memory_limit: int | None) -> "Workers":
+def _keep(workspace: Workspace, task: Task, result: Any) -> Any:
+    kept = task.before_keeping(workspace, result) if task.before_keeping else result
+    task.shelf_in(workspace).put(task.key, kept)
+    workspace.trim_cache()
+    return kept
+
+
+def _check_encoders(arguments: Sequence[Any]) -> None:
+    """To refuse before any wait. The scope goes along to the worker, which checks whatever else the work opens."""
+    for name in named_by(ENCODER_NAME, arguments):
+        encoder_store.check_allowed(name)
+
+
+def _start_workers(scheduler: str | None, memory_limit: int | None, job_workers: int) -> "Workers":
     from textlab.jobs.workers import Workers  # Dask is slow to import, and the first page need not wait for it.
 
-    return Workers(scheduler, memory_limit)
+    return Workers(scheduler, memory_limit, job_workers + 1)

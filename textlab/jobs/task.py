@@ -35,6 +35,16 @@ class Task:
     """Keep the result until the user removes it, rather than in the cache."""
     before_keeping: Callable[[Workspace, Any], Any] | None = None
     """Runs in the app on the result; what it returns is kept."""
+    common: bool = False
+    """The result is the same for everyone, as a lesson's on a sample is: it is made once for the whole server.
+
+    Once anyone has run it, in a Batch or alone, `jobs.obtain` gives it to the others with no button and no job, and
+    `common.is_prepared` is true. For that, `function` is defined at the top of a module, and each argument is a sample,
+    a corpus that the host offers, or settings: recipes, steps, splits, numbers, strings, and tuples, dicts or
+    dataclasses of those. With anything else (the user's own corpus, an array, a Supply) the task is private as usual,
+    so it is safe to set this on a task that may get either. In a class, any such task on a corpus is shared without
+    this, but only once the person has started it.
+    """
 
     def shelf_in(self, workspace: Workspace) -> Shelf:
         return workspace.saved(self.shelf) if self.saved else workspace.cached(self.shelf)

@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-import threading
+import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
@@ -17,16 +17,15 @@ from distributed.system import MEMORY_LIMIT
 
 from textlab.core import Cancelled, Corpus, InputError, cache, scope
 from textlab.core.cache import Entry
-from textlab.core.progress import Progress
+from textlab.core.progress import Listener
 from textlab.jobs import on_worker
 from textlab.jobs.on_worker import Cached, Outcome
 from textlab.jobs.task import Supply
 
-LOCAL_WORKERS = 3
-"""One for short calls, and two for jobs, so that a long job holds up nothing else."""
 MEMORY_SHARE = 0.6
 SECONDS_BEFORE_KILLING = 3.0
 WORKER_DIED = "The worker running this stopped, most likely out of memory; try a sample or smaller settings."
+WORKER_LEFT = "The cluster lost the worker that was running this. Nothing else was lost; run it again."
 
 _LOCAL_SETTINGS: dict[str, Any] = {
     "distributed.scheduler.allowed-failures": 0,
@@ -49,15 +48,15 @@ _LOCAL_SETTINGS: dict[str, Any] = {
 
 
 class Workers:
-    def __init__(self, scheduler: str | None = None, memory_limit: int | None = None) -> None:
+    def __init__(self, scheduler: str | None, memory_limit: int | None, local_workers: int) -> None:
         self._resources = ExitStack()
-        self._cluster = None if scheduler else self._start_local(memory_limit or int(MEMORY_SHARE * MEMORY_LIMIT))
+        memory_limit = memory_limit or int(MEMORY_SHARE * MEMORY_LIMIT)
+        self._cluster = None if scheduler else self._start_local(local_workers, memory_limit)
         self._client = self._resources.enter_context(Client(scheduler or self._cluster, set_as_default=False))
         if self._cluster:
             self._client.register_plugin(on_worker.LocalWorkerSetup())
-        self._listeners: dict[str, Callable[[Progress], None]] = {}
+        self._listeners: dict[str, Listener] = {}
         self._client.subscribe_topic(on_worker.PROGRESS_TOPIC, self._pass_on)
-        self._short_calls = threading.Lock()
         for address in self.job_addresses()[:1]:
             fire_and_forget(self._client.submit(on_worker.warm_up, workers=[address], pure=False))
 
@@ -71,41 +70,38 @@ class Workers:
     def job_addresses(self) -> list[str]:
         """The workers that may take a job: all but the one for short calls, if there are several."""
         short, others = self._addresses()
-        return others or short
+        return others if others or self._cluster else short
 
-    def call(self, function: Callable[..., Any], arguments: Sequence[Any], supplies: Sequence[Supply] = ()) -> Any:
-        """Run something short on the worker that takes no jobs, and wait for it."""
-        with self._short_calls:
-            short, others = self._addresses()
-            if not short + others:
-                raise InputError("No worker is running; wait a moment and try again.")
-            return self.run((short + others)[0], function, arguments, supplies).result
+    def call_addresses(self) -> list[str]:
+        """The worker for short calls; none while ours is starting again."""
+        short, _ = self._addresses()
+        if not short and not self._cluster:
+            raise InputError("No worker is running; start one on the cluster and try again.")
+        return short
 
     def run(
         self,
         address: str,
         function: Callable[..., Any],
         arguments: Sequence[Any],
-        supplies: Sequence[Supply] = (),
-        *,
-        job_id: str | None = None,
-        listener: Callable[[Progress], None] | None = None,
-        stop: threading.Event | None = None,
+        supplies: Sequence[Supply],
+        unwanted: Callable[[], bool],
+        listener: Listener | None = None,
     ) -> Outcome:
-        """Raises InputError if the work fails, and Cancelled once `stop` has taken effect."""
-        stop = stop or threading.Event()
+        """Raises InputError if the work fails, and Cancelled once it is `unwanted` and has stopped."""
+        job_id = uuid.uuid4().hex if listener else None
         if job_id and listener:
             self._listeners[job_id] = listener
         try:
             content = self._payload(address, function, arguments, supplies)
             (payload,) = self._client.scatter([content], workers=[address], direct=bool(self._cluster), hash=False)
             future = self._client.submit(on_worker.run, payload, job_id, workers=[address], pure=False)
-            outcome: Outcome = cloudpickle.loads(self._result(future, address, job_id, stop))
+            outcome: Outcome = cloudpickle.loads(self._result(future, address, job_id, unwanted))
         except (KilledWorker, CancelledError, OSError) as error:
-            outcome = Outcome(problem=WORKER_DIED, details=repr(error))
+            outcome = Outcome(problem=WORKER_DIED if self._cluster else WORKER_LEFT, details=repr(error))
         finally:
             self._listeners.pop(job_id or "", None)
-        if stop.is_set():
+        if outcome.problem and unwanted():
             raise Cancelled
         if outcome.details:
             logging.getLogger("textlab").error(outcome.details)
@@ -121,13 +117,13 @@ class Workers:
         whose = scope.current()
         asking = (on_worker.missing_keys, list(offered), cloudpickle.dumps(whose))
         lacking = self._client.submit(*asking, workers=[address], pure=False)
-        keys = self._result(lacking, address, None, threading.Event())
+        keys = self._result(lacking, address, None, lambda: False)
         loaded = {key: offered[key].load() if offered[key].with_notices else (offered[key].load(), ()) for key in keys}
         sent: dict[str, Entry] = {key: entry for key, entry in loaded.items() if entry}
         small = [Cached(item.key) if isinstance(item, Supply) else item for item in large]
         return bytes(cloudpickle.dumps((whose, function, small, list(offered), sent)))
 
-    def _result(self, future: Future, address: str, job_id: str | None, stop: threading.Event) -> Any:
+    def _result(self, future: Future, address: str, job_id: str | None, unwanted: Callable[[], bool]) -> Any:
         asked_to_stop = None
         while not future.done():
             with suppress(TimeoutError):
@@ -135,9 +131,10 @@ class Workers:
             if not future.done() and address not in self._client.nthreads():
                 future.cancel()
                 raise ConnectionError(f"{address} is gone")
-            if stop.is_set() and asked_to_stop is None:
+            if asked_to_stop is None and unwanted():
                 asked_to_stop = monotonic()
-                Event(job_id, self._client).set()
+                if job_id:
+                    Event(job_id, self._client).set()
             elif asked_to_stop and monotonic() - asked_to_stop > SECONDS_BEFORE_KILLING:
                 self._kill(address)
         return future.result()
@@ -151,18 +148,22 @@ class Workers:
 
     def _addresses(self) -> tuple[list[str], list[str]]:
         """The worker for short calls, and the others."""
+        if self._client.status != "running":
+            raise InputError("The scheduler no longer answers; start it and its workers, then restart TextLab.")
         workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        ordered = sorted(workers, key=lambda address: str(workers[address]["name"]))
-        return ordered[:1], ordered[1:]
+        names = {address: str(worker["name"]) for address, worker in workers.items()}
+        first = "0" if self._cluster else min(names.values(), default="")
+        ordered = sorted(names, key=names.__getitem__)
+        return [each for each in ordered if names[each] == first], [each for each in ordered if names[each] != first]
 
     def _pass_on(self, event: tuple[float, dict[str, Any]]) -> None:
         if listener := self._listeners.get(event[1]["job"]):
             listener(cloudpickle.loads(event[1]["progress"]))
 
-    def _start_local(self, memory_limit: int) -> LocalCluster:
+    def _start_local(self, workers: int, memory_limit: int) -> LocalCluster:
         dask.config.set(_LOCAL_SETTINGS)
         cluster = LocalCluster(
-            n_workers=LOCAL_WORKERS,
+            n_workers=workers,
             threads_per_worker=1,
             host="127.0.0.1",
             security=True,

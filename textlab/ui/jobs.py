@@ -16,6 +16,8 @@ Live = Callable[[dict[str, Any]], None]
 
 _QUICK_SECONDS = 0.6
 _POLL_SECONDS = 0.5
+_CLASS_POLL_SECONDS = 1.5
+"""Thirty people may be watching a job at once."""
 
 
 def obtain(task: Task | Batch, *, button: str | None = None, live: Live | None = None) -> Any:
@@ -29,6 +31,8 @@ def obtain(task: Task | Batch, *, button: str | None = None, live: Live | None =
     workspace, board = session.workspace(), session.board()
     job = board.find(workspace, task)
     if (result := task.shelf_in(workspace).get(task.key)) is not None:
+        return result
+    if not (job and job.active) and (result := board.prepared(workspace, task)) is not None:
         return result
     if not encoders_ready(*task.arguments):
         return None
@@ -66,7 +70,7 @@ def ending(job: Job) -> None:
 
 
 def progress_panel(job: Job, live: Live | None = None) -> None:
-    @st.fragment(run_every=_POLL_SECONDS)
+    @st.fragment(run_every=poll_seconds())
     def panel() -> None:
         if not job.active:
             st.rerun()
@@ -86,17 +90,22 @@ def sidebar_list() -> None:
     """The jobs under way, on every page."""
     board, workspace = session.board(), session.workspace()
 
-    @st.fragment(run_every=2 * _POLL_SECONDS)
+    @st.fragment(run_every=2 * poll_seconds())
     def listing() -> None:
         for job in board.jobs_of(workspace):
             if job.active:
                 bar = f"<progress value='{job.progress.fraction:.3f}'></progress>"
-                st.html(f"<div class='tl-job'>{for_html(job.title)}{bar}</div>")
+                waiting = f"<p class='tl-caption'>{_place(job)}</p>" if job.ticket.place else ""
+                st.html(f"<div class='tl-job'>{for_html(job.title)}{waiting or bar}</div>")
         if not any(job.active for job in shown):
             st.rerun()
 
     if shown := [job for job in board.jobs_of(workspace) if job.active]:
         listing()
+
+
+def poll_seconds() -> float:
+    return _CLASS_POLL_SECONDS if session.is_participant() else _POLL_SECONDS
 
 
 def duration(seconds: float) -> str:
@@ -108,8 +117,12 @@ def duration(seconds: float) -> str:
     return f"about {seconds / 60:.0f} minutes" if seconds < 5400 else f"about {seconds / 3600:.0f} hours"
 
 
+def _place(job: Job) -> str:
+    return f"Number {place} in the queue" if (place := job.ticket.place) > 1 else "Next in the queue"
+
+
 def _status(job: Job) -> str:
-    if job.state is State.QUEUED:
-        return "Waiting for a worker"
+    if job.state is State.QUEUED or job.ticket.place:
+        return _place(job)
     minutes, seconds = divmod(int(monotonic() - job.started), 60)
     return f"{job.progress.message or 'Starting'} · {minutes}:{seconds:02}"

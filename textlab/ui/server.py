@@ -3,72 +3,87 @@
 import asyncio
 import logging
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from ipaddress import ip_address
+from functools import partial
 from typing import Any
 
 # Before any thread starts: Plotly uses pandas if it is in sys.modules, even while another thread is importing it.
 import pandas  # noqa: F401
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import RerunException, StopException, get_script_run_ctx
 
 from textlab.core import InputError
 from textlab.core.app_files import APP_FOLDER
+from textlab.jobs.idle import keep_releasing
 from textlab.ui import messages, session
-from textlab.ui.access import LAUNCH_TOKEN, AccessMiddleware
+from textlab.ui.access import AccessMiddleware, OwnersLink
+from textlab.ui.hosting.page import listening
+from textlab.ui.hosting.passphrase import class_passphrase
+from textlab.ui.hosting.site import Site
 from textlab.ui.shell import shell
-from textlab.workspace import files, people
+from textlab.workspace import classroom, files, people
 
 OPEN_BROWSER_VARIABLE = "TEXTLAB_OPEN_BROWSER"
 
 
 def app_options() -> dict[str, Any]:
     try:
-        check_loopback(st.get_option("server.address") or "0.0.0.0")
+        site = Site.listening_on(st.get_option("server.address"))
+        people.owner_secret()
+        passphrase = class_passphrase() if site.holds_class else None
     except InputError as error:
         raise SystemExit(str(error)) from None
-    return {"lifespan": _lifespan, "middleware": [Middleware(AccessMiddleware)], "on_script_error": _show_error}
+    classroom.set_in_session(site.holds_class)
+    # Streamlit tells downloads over 1 MB apart by three samples, so a person could get an earlier file, or another's.
+    vars(memory_media_file_storage)["_PARTIAL_HASH_THRESHOLD"] = sys.maxsize
+    link = OwnersLink(
+        lambda renewed: _say("That link is now used up. To sign in another browser:", _url(site, renewed))
+    )
+    return {
+        "lifespan": partial(_lifespan, site, link, passphrase),
+        "middleware": [Middleware(AccessMiddleware, site, link)],
+        "on_script_error": _show_error,
+    }
 
 
-def serve(host: str, port: int | None, open_browser: bool, scheduler: str | None) -> None:
+def serve(host: str, port: int | None, open_browser: bool) -> None:
     from streamlit.web import cli
 
-    check_loopback(host)
     os.environ[OPEN_BROWSER_VARIABLE] = "1" if open_browser else ""
-    if scheduler:
-        os.environ[session.SCHEDULER_VARIABLE] = scheduler
     flags = [f"--server.address={host}", *([f"--server.port={port}"] if port is not None else [])]
-    flags += [f"--server.allowedHosts={name}" for name in {host, "localhost", "127.0.0.1"}]
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], standalone_mode=False)
 
 
-def check_loopback(host: str) -> None:
-    try:
-        loopback = host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        loopback = False
-    if not loopback:
-        raise InputError(f"TextLab has no login, so it will not listen on “{host}”; use 127.0.0.1, or an SSH tunnel.")
-
-
 @asynccontextmanager
-async def _lifespan(_: st.App) -> AsyncIterator[None]:
-    people.owner_secret()
+async def _lifespan(site: Site, link: OwnersLink, passphrase: str | None, _: st.App) -> AsyncIterator[None]:
+    board, closing = session.board(), threading.Event()
     threading.Thread(target=files.tidy, args=(people.people_folder(), True), daemon=True).start()
-    board = session.board()
-    host = st.get_option("server.address")
-    link = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}/?token={LAUNCH_TOKEN}"
-    print(f"\n  TextLab is ready. This link opens your workspace; keep it to yourself:\n\n  {link}\n", flush=True)
+    threading.Thread(target=keep_releasing, args=(board, closing), daemon=True).start()
+    if passphrase:
+        _say("Give your class this address and passphrase:", f"{site.class_url(*listening())}\n  {passphrase}")
+    _say("TextLab is ready. This link opens your workspace; keep it to yourself:", _url(site, link))
     if os.environ.get(OPEN_BROWSER_VARIABLE):
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(_url(site, link),), daemon=True).start()
     try:
         yield
     finally:
+        closing.set()
         await asyncio.to_thread(board.close)
+
+
+def _url(site: Site, link: OwnersLink) -> str:
+    return f"{site.owner_url(*listening())}/?token={link.token}"
+
+
+def _say(heading: str, text: str) -> None:
+    with suppress(OSError):  # The terminal may have been closed since the start.
+        print(f"\n  {heading}\n\n  {text}\n", flush=True)
 
 
 def _show_error(error: Exception) -> bool:

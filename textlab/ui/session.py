@@ -9,13 +9,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from textlab import catalog
 from textlab.core import Recipe, Steps, scope
 from textlab.core.recipe import SEED
-from textlab.jobs.board import JobBoard
+from textlab.jobs.board import JOB_WORKERS, JobBoard
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 from textlab.ui.access import cookie_name, is_secret
+from textlab.workspace import allowances, classroom
 from textlab.workspace.people import new_secret
 from textlab.workspace.projects import Project, Projects, scope_of
 
 SCHEDULER_VARIABLE = "TEXTLAB_SCHEDULER"
+WORKERS_VARIABLE = "TEXTLAB_WORKERS"
 OF_TAB = "workspace-"
 """Session state whose key starts with this outlasts a change of project."""
 SECRET_KEY = f"{OF_TAB}secret"
@@ -26,7 +28,8 @@ _DRAWN_KEY = f"{OF_TAB}drawn"
 
 @cache
 def board() -> JobBoard:
-    return JobBoard(os.environ.get(SCHEDULER_VARIABLE) or None)
+    workers = int(os.environ.get(WORKERS_VARIABLE) or JOB_WORKERS)
+    return JobBoard(os.environ.get(SCHEDULER_VARIABLE) or None, workers=workers)
 
 
 def projects() -> Projects:
@@ -63,6 +66,20 @@ def begin_page() -> Project:
     return project
 
 
+def is_participant() -> bool:
+    """Whether the host's limits apply."""
+    return classroom.is_participant(projects().folder)
+
+
+def is_host() -> bool:
+    return classroom.in_session() and classroom.is_host(projects().folder)
+
+
+def upload_megabytes() -> int | None:
+    """For an uploader's `max_upload_size`. The server refuses a larger file whatever the uploader says."""
+    return classroom.limit(classroom.UPLOAD) if is_participant() else None
+
+
 def preparation() -> Steps:
     """The steps chosen on Preprocess, from text to tokens. They apply on every page."""
     stored = workspace().settings.get("preparation")
@@ -79,7 +96,10 @@ def seed() -> int:
 
 def _scope_of_thread() -> scope.Scope:
     """A callback or a fragment may use the cache before it has asked for its workspace."""
-    return scope_of(workspace()) if get_script_run_ctx(suppress_warning=True) else scope.Scope()
+    if get_script_run_ctx(suppress_warning=True):
+        return scope_of(workspace())
+    # A download is made outside any page, so in a class it may be anybody's.
+    return scope.Scope(allowed=allowances.allowed_names() if classroom.in_session() else None)
 
 
 scope.find_by(_scope_of_thread)

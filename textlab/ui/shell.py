@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from textlab.core import InputError
+from textlab.core.app_files import APP_FOLDER
 from textlab.core.literal import counted, for_html
 from textlab.ui import jobs, messages, session
 from textlab.ui.navigation import MENU, page
@@ -19,7 +20,10 @@ def shell(problem: str = "") -> None:
     st.set_page_config(page_icon="🔬", layout="wide", initial_sidebar_state=220)
     st.html(_ASSETS / "style.css")
     st.logo(str(_ASSETS / "logo.svg"), size="large")
-    current = st.navigation({group: [page(name) for name in names] for group, names in MENU.items()}, expanded=True)
+    menu = {group: [page(name) for name in names] for group, names in MENU.items()}
+    if session.is_host():
+        menu["Host"] = [st.Page(APP_FOLDER / "pages" / "hosting.py", title="Class", icon=":material/school:")]
+    current = st.navigation(menu, expanded=True)
     project = session.begin_page()
     if project.deleted:
         _deleted()

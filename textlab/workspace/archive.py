@@ -53,7 +53,8 @@ class ArchiveReader:
     def __init__(self, archive: zipfile.ZipFile, kind: str, name: str, most_bytes: int) -> None:
         self._archive, self._name, self._most_bytes = archive, name, most_bytes
         self._spent = 0
-        self._check_size(sum(member.file_size for member in archive.infolist()))
+        self.unpacked_bytes = sum(member.file_size for member in archive.infolist())
+        self._check_size(self.unpacked_bytes)
         self.spend(_MEMORY_PER_JSON_BYTE * archive.getinfo(MANIFEST).file_size)
         manifest = json.loads(self._read(MANIFEST))
         if manifest["format"] != kind:

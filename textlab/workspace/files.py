@@ -6,7 +6,7 @@ import re
 import shutil
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -113,14 +113,20 @@ def tidy(folder: Path, deep: bool = False) -> None:
                     path.unlink(missing_ok=True)
 
 
+def oldest_first(paths: Iterable[Path]) -> list[tuple[Path, int]]:
+    """Files with their sizes."""
+    found = []
+    for path in paths:
+        with suppress(FileNotFoundError):  # Another thread may be tidying up.
+            status = path.stat()
+            found.append((status.st_mtime_ns, path, status.st_size))
+    return [(path, size) for _, path, size in sorted(found)]
+
+
 def bytes_in(folder: Path) -> int:
-    """Of every file below it."""
-    total = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            with suppress(FileNotFoundError):  # Another thread may be tidying up.
-                total += Path(parent, name).stat().st_size
-    return total
+    """Of every finished file below it."""
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names if name[0] != ".")
+    return sum(size for _, size in oldest_first(paths))
 
 
 def _has_ended(pid: int, run: str) -> bool:

@@ -18,7 +18,7 @@ from textlab import catalog
 from textlab.core import UNLABELLED, Corpus, InputError, Kind, cache, scope
 from textlab.core.progress import report
 from textlab.core.recipe import SEED
-from textlab.workspace import files
+from textlab.workspace import files, quota
 from textlab.workspace.archive import (
     ANY_SIZE,
     MAX_UNPACKED_BYTES,
@@ -29,7 +29,7 @@ from textlab.workspace.archive import (
     writing_archive,
 )
 from textlab.workspace.projects import FROM_FILE, NOTES, Project, Projects, scope_of
-from textlab.workspace.shelf import SUFFIX, oldest_first
+from textlab.workspace.shelf import SUFFIX
 from textlab.workspace.workspace import Workspace
 
 PROJECT_SUFFIX = ".textlab-project"
@@ -42,7 +42,7 @@ def project_bytes(project: Project) -> bytes:
     """An item that cannot be opened is left out, as it is on the pages: it would get the whole file refused."""
     buffer = io.BytesIO()
     with writing_archive(buffer, PROJECT_FORMAT, compress=True) as writer:
-        for path, _ in oldest_first((project.folder / "saved").glob(f"*/*{SUFFIX}")):
+        for path, _ in files.oldest_first((project.folder / "saved").glob(f"*/*{SUFFIX}")):
             with suppress(FileNotFoundError, InputError):
                 item = path.read_bytes()
                 read_archive(io.BytesIO(item), path.name, ANY_SIZE)
@@ -69,6 +69,7 @@ def unpack_project_file(content: bytes, name: str, projects: Projects) -> Projec
     draft = files.draft_beside(folder)
     try:
         with reading_archive(io.BytesIO(content), PROJECT_FORMAT, name, MAX_UNPACKED_BYTES) as reader:
+            quota.make_room(projects.folder, reader.unpacked_bytes)
             _write(draft / FROM_FILE, b"")
             _write(draft / NOTES, json.dumps({"name": projects.free_name(reader.content["name"])}).encode())
             _write(draft / "settings.json", json.dumps(reader.content["settings"], indent=1).encode())

@@ -13,8 +13,9 @@ from weakref import WeakValueDictionary
 from textlab.core import InputError, cache
 from textlab.core.literal import shortened
 from textlab.core.scope import Scope
-from textlab.workspace import files, people
+from textlab.workspace import allowances, classroom, files, people
 from textlab.workspace.settings import StoredSettings
+from textlab.workspace.shelf import Shelf
 from textlab.workspace.workspace import Workspace
 
 NOTES = "project.json"
@@ -40,6 +41,12 @@ class Project(Workspace):
         with suppress(OSError):
             self.last_used = folder.stat().st_mtime
             self.last_used = (folder / _LAST_USED).stat().st_mtime
+
+    def saved(self, name: str) -> Shelf:
+        """A page left open may hold the label log of an idle project, and there must never be a second log."""
+        shelf = super().saved(name)
+        shelf.owner = self
+        return shelf
 
     @property
     def name(self) -> str:
@@ -148,4 +155,5 @@ def release(project: Workspace) -> None:
 
 def scope_of(workspace: Workspace) -> Scope:
     name = str(workspace.folder)
-    return Scope(name, name if isinstance(workspace, Project) and workspace.from_file else TRUSTED_SPACE)
+    space = name if isinstance(workspace, Project) and workspace.from_file else TRUSTED_SPACE
+    return Scope(name, space, allowances.allowed_names() if classroom.is_participant(workspace.folder.parent) else None)

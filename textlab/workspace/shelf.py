@@ -1,14 +1,14 @@
 """A folder of values, one file a key."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from textlab.core import InputError, cache
 from textlab.workspace.archive import ANY_SIZE, read_archive, write_archive
-from textlab.workspace.files import make_folder, replacing
+from textlab.workspace.files import make_folder, oldest_first, replacing
+from textlab.workspace.quota import make_room
 
 SUFFIX = ".textlab"
 
@@ -18,6 +18,8 @@ class Shelf:
         """`unreadable` is told of a file that cannot be opened, and why."""
         self._folder = folder
         self._unreadable = unreadable
+        self.owner: object = None
+        """Lives for as long as anything can write through this shelf."""
 
     def __contains__(self, key: str) -> bool:
         return self._path(key).exists()
@@ -35,8 +37,9 @@ class Shelf:
 
     def put(self, key: str, value: Any) -> None:
         make_folder(self._folder)
-        with replacing(self._path(key)) as file:
+        with replacing(path := self._path(key)) as file:
             write_archive(file, value)
+            make_room(self._folder.parent.parent.parent, file.tell(), path)  # PERSON/PROJECT/saved/SHELF
         cache.remember(self.version(key), (value, ()))
 
     def version(self, key: str) -> str:
@@ -60,13 +63,3 @@ class Shelf:
         if not re.fullmatch(r"[a-z0-9-]+", key):
             raise ValueError(f"A key is a digest or a plain word, not {key!r}.")
         return self._folder / f"{key}{SUFFIX}"
-
-
-def oldest_first(paths: Iterable[Path]) -> list[tuple[Path, int]]:
-    """Files with their sizes."""
-    found = []
-    for path in paths:
-        with suppress(FileNotFoundError):  # Another thread may be tidying up.
-            status = path.stat()
-            found.append((status.st_mtime_ns, path, status.st_size))
-    return [(path, size) for _, path, size in sorted(found)]

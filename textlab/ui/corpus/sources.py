@@ -4,39 +4,48 @@ from typing import Literal
 
 import streamlit as st
 
-from textlab.core import InputError
+from textlab.core import InputError, scope
 from textlab.core.labels import natural_order
+from textlab.core.literal import for_html
 from textlab.corpus.importing import Upload
 from textlab.corpus.inputs import InputFile
-from textlab.corpus.public import PUBLIC_CORPORA
+from textlab.corpus.public import PUBLIC_CORPORA, PublicCorpus
 from textlab.corpus.samples import SAMPLES, Sample
 from textlab.ui import messages, session
 from textlab.ui.corpus import loading
+from textlab.workspace import classroom, offers
 
 _ROUND = f"{session.OF_TAB}corpus-sources-round"
 """Part of the widgets' keys. Counting it up empties the uploaders, and frees their copy of the files."""
 
 
 def welcome() -> None:
+    if from_host := _from_host():
+        with st.card("From your host", icon=":material/school:"):
+            _offered()
     own, samples = st.columns([1.35, 1], gap="medium")
     with own.card("Bring your own texts", icon=":material/upload_file:"):
         _own_texts()
     with samples.card("Or start with a sample", icon=":material/rocket_launch:"):
-        _samples(first_is_primary=True)
-    with st.card("Public corpora", icon=":material/public:", caption="Downloaded only when you ask, then kept."):
-        _public()
+        _samples(first_is_primary=not from_host)
+    if _allowed_public():
+        with st.card("Public corpora", icon=":material/public:", caption="Downloaded only when you ask, then kept."):
+            _public()
 
 
 def another() -> None:
     with st.expander("Load another corpus", icon=":material/upload_file:", key=f"another-{_round()}"):
         messages.caption("It starts a new project. This one stays as it is, on the Projects page.")
-        own, samples, public = st.tabs(["Your own texts", "Samples", "Public corpora"])
-        with own:
-            _own_texts()
-        with samples:
-            _samples(first_is_primary=False)
-        with public:
-            _public()
+        views = {
+            "From your host": _offered if _from_host() else None,
+            "Your own texts": _own_texts,
+            "Samples": lambda: _samples(first_is_primary=False),
+            "Public corpora": _public if _allowed_public() else None,
+        }
+        shown = {title: view for title, view in views.items() if view}
+        for tab, view in zip(st.tabs(list(shown)), shown.values(), strict=True):
+            with tab:
+                view()
 
 
 def _round() -> int:
@@ -65,6 +74,7 @@ def _own_texts() -> None:
         on_change=_load_uploaded,
         args=(key,),
         label_visibility="collapsed",
+        max_upload_size=session.upload_megabytes(),
     )
     if way == "A folder":
         messages.caption("Each .txt, .md, .html, .docx or .pdf file is a document, and each subfolder a class.")
@@ -82,6 +92,8 @@ def _load_uploaded(key: str) -> None:
         return
     _next_round()
     try:
+        if (most := session.upload_megabytes()) and sum(file.size for file in uploaded) > most * 2**20:
+            raise InputError(f"These files are over the {most:,} MB that an upload can have here; use a part of them.")
         loading.load(Upload.of([InputFile(file.name, file.getvalue()) for file in uploaded]))
     except InputError as error:
         loading.refuse(error)
@@ -110,16 +122,37 @@ def _load_sample(sample: Sample) -> None:
     loading.load_sample(sample)
 
 
-def _public() -> None:
-    def load(place: int) -> None:
+def _from_host() -> dict[str, tuple[str, str]]:
+    return offers.offered() if classroom.in_session() else {}
+
+
+def _offered() -> None:
+    def load(key: str) -> None:
         _next_round()
-        loading.load_public(PUBLIC_CORPORA[place])
+        if (corpus := offers.public_corpus(key)) is None:
+            raise InputError("The host has withdrawn that corpus; choose another.")
+        loading.load_ready(corpus)
+
+    for key, (name, about) in _from_host().items():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(f"<b>{for_html(name)}</b><p class='tl-caption'>{for_html(about)}</p>")
+            st.button("Open", key=f"offered-{key}", type="primary", on_click=load, args=(key,))
+
+
+def _allowed_public() -> list[PublicCorpus]:
+    return [public for public in PUBLIC_CORPORA if scope.allows(public.id)]
+
+
+def _public() -> None:
+    def load(public: PublicCorpus) -> None:
+        _next_round()
+        loading.load_public(public)
 
     grid = st.grid(min_column_width=270, border=True)
-    for place, public in enumerate(PUBLIC_CORPORA):
+    for public in _allowed_public():
         with grid.container(height="stretch", vertical_alignment="distribute"):
             with st.container(gap="xxsmall"):
                 st.markdown(f"**{public.title}**  \n:small[{public.description}]")
                 messages.caption(public.credit)
             label, icon = ("Open", None) if public.is_downloaded else (f"Download {public.size}", ":material/download:")
-            st.button(label, key=f"public-{public.id}", icon=icon, on_click=load, args=(place,))
+            st.button(label, key=f"public-{public.id}", icon=icon, on_click=load, args=(public,))

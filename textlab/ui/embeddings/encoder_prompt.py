@@ -19,6 +19,8 @@ def encoders_ready(*needing: object) -> bool:
 
 
 def named_encoders_ready(names: Iterable[str]) -> bool:
+    for name in (names := list(names)):
+        encoder_store.check_allowed(name)
     if os.environ.get(session.SCHEDULER_VARIABLE):
         return True  # Another cluster's workers keep their own copies, and say so if they lack one.
     missing = [name for name in names if not encoder_store.is_here(name)]

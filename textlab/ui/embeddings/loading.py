@@ -1,7 +1,10 @@
 """Loading pretrained word vectors from a file, or downloading a published set."""
 
+from typing import Any
+
 import streamlit as st
 
+from textlab.core import scope
 from textlab.embeddings import library
 from textlab.jobs import pretrained
 from textlab.jobs.task import Task
@@ -17,7 +20,8 @@ def loading_panel(chosen: str) -> None:
         own, published = st.columns(2, border=True)
         with own:
             help_text = "word2vec text or binary, GloVe text, or fastText .vec. It may be gzipped."
-            st.file_uploader("From your own file", key=_UPLOAD_KEY, on_change=_read_upload, help=help_text)
+            options: dict[str, Any] = {"help": help_text, "max_upload_size": session.upload_megabytes()}
+            st.file_uploader("From your own file", key=_UPLOAD_KEY, on_change=_read_upload, **options)
         with published:
             _published_sets()
         if chosen:
@@ -32,7 +36,10 @@ def loading_panel(chosen: str) -> None:
 
 
 def _published_sets() -> None:
-    titles = {name: entry.title for name, entry in library.PUBLISHED.items()}
+    titles = {name: entry.title for name, entry in library.PUBLISHED.items() if scope.allows(name)}
+    if not titles:
+        messages.caption("The host of this server has allowed none of the published sets.")
+        return
     entry = library.PUBLISHED[
         controls.choice("Or a published English set", "embeddings.published", list(titles), format_func=titles.get)
     ]

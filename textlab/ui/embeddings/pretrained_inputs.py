@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from textlab.core import Param
+from textlab.core import Param, scope
 from textlab.embeddings import encoder_store, library
 from textlab.jobs import pretrained
 from textlab.ui import controls, session
+from textlab.workspace import allowances
 
 _OTHER = "other"
 
@@ -27,9 +28,14 @@ def encoder_input(param: Param, key: str, default: str) -> str:
         name: f"{offered.title} · {offered.megabytes} MB · {encoder_store.short_name(name)}"
         for name, offered in encoder_store.OFFERED.items()
     }
-    titles[_OTHER] = "Another name or folder"
+    if session.is_participant():
+        allowed = {name: title for name, title in titles.items() if scope.allows(name)}
+        allowed |= {name: name for name in allowances.other_encoders()}
+        titles = allowed or {default: titles.get(default, default)}  # Refused, with the reason, when it is run.
+    else:
+        titles[_OTHER] = "Another name or folder"
     chosen = controls.choice(param.title, key, list(titles), default, format_func=titles.get, help=param.help)
     if chosen != _OTHER:
-        return chosen
+        return encoder_store.fingerprinted(chosen)
     typed = controls.remembered(st.text_input, "Hub name or folder", f"{key}.typed", "", placeholder="owner/name")
     return encoder_store.fingerprinted(typed or default)

@@ -5,7 +5,7 @@ import re
 import polars as pl
 import streamlit as st
 
-from textlab.core import Corpus, InputError, Recipe, Steps
+from textlab.core import Corpus, InputError, Recipe, Steps, scope
 from textlab.core.digest import digest
 from textlab.corpus.decoding import decode
 from textlab.preprocess.methods import STOP_WORDS
@@ -62,7 +62,8 @@ def _published() -> None:
     settings = editing.current(STOP_WORDS).settings
     with st.container(horizontal=True):
         clicked = [name for name in PUBLISHED if _list_button(name, len(settings[name]))]
-    messages.caption(f"These are downloaded only when you ask. {CREDIT}")
+    condition = "" if all(map(scope.allows, PUBLISHED)) else ", and if the host allows it"
+    messages.caption(f"These are downloaded only when you ask{condition}. {CREDIT}")
     for name in clicked:
         try:
             with st.spinner("Downloading…"):
@@ -80,7 +81,7 @@ def _list_button(name: str, words: int) -> bool:
         return st.button(
             f"{title}: {words:,} words", f"list-{name}", "Click to stop using it.", icon=":material/check:"
         )
-    return st.button(title, f"list-{name}", icon=":material/download:")
+    return st.button(title, f"list-{name}", icon=":material/download:", disabled=not scope.allows(name))
 
 
 def _suggestions(found: pl.DataFrame) -> None:

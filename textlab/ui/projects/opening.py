@@ -7,6 +7,8 @@ from textlab.jobs.board import State
 from textlab.jobs.task import Task
 from textlab.ui import jobs, messages, session
 from textlab.ui.projects import arrivals
+from textlab.workspace import classroom
+from textlab.workspace.archive import MAX_UNPACKED_BYTES
 from textlab.workspace.project_file import check_project_file, unpack_project_file
 from textlab.workspace.workspace import Workspace
 
@@ -16,8 +18,8 @@ _ROUND = f"{session.OF_TAB}project-file-round"
 
 
 def file_opener() -> None:
-    key = f"project-file-{st.session_state.get(_ROUND, 0)}"
-    st.file_uploader("Open a project file", key=key, on_change=_open, args=(key,))
+    key, most = f"project-file-{st.session_state.get(_ROUND, 0)}", session.upload_megabytes()
+    st.file_uploader("Open a project file", key=key, on_change=_open, args=(key,), max_upload_size=most)
     messages.caption("It becomes a new project, and changes none of these. Opening it runs no code from it.")
     for job in session.board().jobs_of(session.workspace(), _SHELF):
         if job.active:
@@ -41,7 +43,8 @@ def _open(key: str) -> None:
     for job in session.board().jobs_of(session.workspace(), _SHELF):
         if not job.active:
             session.board().dismiss(job)
-    arguments = (content, name)
+    most_bytes = classroom.limit(classroom.DISK) * 2**20 if session.is_participant() else MAX_UNPACKED_BYTES
+    arguments = (content, name, min(most_bytes, MAX_UNPACKED_BYTES))
     arrivals.start(
         Task(f"Opening {name}", _SHELF, digest(content), check_project_file, arguments, before_keeping=unpack)
     )

@@ -1,0 +1,37 @@
+import re
+import sys
+from pathlib import Path
+
+from tests.support.browser import Server, Tab
+
+OFFERED = Path(__file__).parent.parent / "corpus" / "imports" / "korean-excel-cp949.csv"
+COMMAND = (sys.executable, "-m", "textlab", "--no-browser", "--class", "--offer", OFFERED, "--workers", "1", "--port")
+OPENS_SOCKET = """() => new Promise(answer => {
+    const socket = new WebSocket(`ws://${location.host}/_stcore/stream`);
+    socket.onopen = () => { answer(true); socket.close(); };
+    socket.onerror = () => answer(false);
+})"""
+
+
+def test_a_participant_joins_by_the_passphrase_and_opens_the_hosts_corpus(browser, tmp_path):
+    with Server(tmp_path, COMMAND) as server:
+        passphrase = re.search(r"^  (\w{4}-\w{4}-\w{4})$", server.log, re.MULTILINE)[1]
+        student = Tab(browser, server)
+        student.page.goto(f"{server.url}/projects")
+        assert not student.page.evaluate(OPENS_SOCKET)
+        for guess in ("a wrong one", passphrase):
+            student.page.get_by_label("Type the passphrase").fill(guess)
+            student.page.get_by_role("button", name="Join").click()
+            student.page.get_by_text("New project" if guess == passphrase else "not the passphrase").first.wait_for()
+        assert student.page.url == f"{server.url}/projects"
+        assert "Class" not in student.page.get_by_test_id("stSidebarNav").get_by_role("link").all_inner_texts()
+        student.go("Corpus").click("Open")
+        assert "8 documents · 2 classes" in student.text
+        (tmp_path / "own.txt").write_text("My own text")
+        student.upload(tmp_path / "own.txt").page.locator(".tl-badge", has_text="own.txt").wait_for()
+
+        host = Tab(browser, server).open("hosting", owner=True)
+        assert passphrase in host.text and OFFERED.name in host.text and "own.txt" not in host.go("Projects").text
+        assert student.outside_requests == host.outside_requests == [] and "Traceback" not in server.log
+        student.context.close()
+        host.context.close()

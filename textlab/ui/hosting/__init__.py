@@ -1,0 +1,1 @@
+"""Serving a class: the address, the passphrase and the host's page."""

@@ -1,0 +1,106 @@
+"""Where the server can be reached, and so whether it holds a class. Nothing here touches the network."""
+
+import os
+import socket
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import psutil
+
+from textlab.core import InputError
+
+CLASS_VARIABLE = "TEXTLAB_CLASS"
+PASSPHRASE_VARIABLE = "TEXTLAB_PASSPHRASE"
+PUBLIC_URL_VARIABLE = "TEXTLAB_PUBLIC_URL"
+NAMES_VARIABLE = "TEXTLAB_ALLOWED_HOSTS"
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+@dataclass(frozen=True)
+class Site:
+    address: str = "127.0.0.1"
+    """That the server listens on."""
+    public_url: str = ""
+    """Of a proxy in front of it."""
+    names: tuple[str, ...] = ()
+    """Other host names that it answers to."""
+    class_asked: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            url = urlsplit(self.public_url)
+            whole = url.scheme in ("http", "https") and url.hostname and url.port != 0 and url.path in ("", "/")
+        except ValueError:
+            whole = False
+        if self.public_url and not whole:
+            raise InputError(
+                f"“{self.public_url}” is not a site's address; one looks like https://textlab.example.edu."
+            )
+
+    @classmethod
+    def listening_on(cls, address: str | None) -> "Site":
+        names = tuple(os.environ.get(NAMES_VARIABLE, "").lower().replace(",", " ").split())
+        asked = bool(os.environ.get(CLASS_VARIABLE) or os.environ.get(PASSPHRASE_VARIABLE))
+        return cls(address or _EVERY_ADDRESS[0], os.environ.get(PUBLIC_URL_VARIABLE, ""), names, asked)
+
+    @property
+    def holds_class(self) -> bool:
+        """Whenever others may be able to reach it."""
+        return bool(self.class_asked or self.public_url or self.names) or not is_loopback(self.address)
+
+    @property
+    def is_secure(self) -> bool:
+        return urlsplit(self.public_url).scheme == "https"
+
+    def answers_to(self, host: str) -> bool:
+        """Another site can point its own name at this machine, but cannot pose as a number."""
+        if (name := _place(f"//{host}")[0]) is None:
+            return False
+        own = {"localhost", self.address.lower(), urlsplit(self.public_url).hostname, *self.names}
+        if not is_loopback(self.address):
+            own |= {(machine := socket.gethostname().lower()), f"{machine}.local"}
+        return name in own or _is_number(name)
+
+    def is_own_origin(self, origin: str, host: str) -> bool:
+        own = [_place(f"//{host}"), *([_place(self.public_url)] if self.public_url else [])]
+        return _place(origin)[0] is not None and _place(origin) in own
+
+    def owner_url(self, scheme: str, port: int) -> str:
+        """By loopback if it can be, so that the owner's cookie crosses no network."""
+        return self._url(scheme, {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.address, self.address), port)
+
+    def class_url(self, scheme: str, port: int) -> str:
+        listed = (
+            each.address for card in psutil.net_if_addrs().values() for each in card if each.family == socket.AF_INET
+        )
+        outward = next((address for address in listed if not is_loopback(address)), socket.gethostname())
+        return self._url(scheme, (*self.names, outward if self.address in _EVERY_ADDRESS else self.address)[0], port)
+
+    def _url(self, scheme: str, host: str, port: int) -> str:
+        return self.public_url.rstrip("/") or f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def is_loopback(host: str) -> bool:
+    if not _is_number(host):
+        return host == "localhost"
+    address = ip_address(host)
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def _is_number(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _place(url: str) -> tuple[str | None, int | None]:
+    """The host and port. Browsers leave out the usual ports, and proxies may not."""
+    try:
+        parts = urlsplit(url)
+        return parts.hostname, None if parts.port in (80, 443) else parts.port
+    except ValueError:
+        return None, None

@@ -1,0 +1,56 @@
+"""What belongs to everyone on a server: the samples, the corpora that the host offers, and the work done on them."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from textlab.core import Corpus, Labels, scope
+from textlab.core.literal import counted
+from textlab.corpus.samples import SAMPLES, load_sample
+from textlab.workspace import classroom
+from textlab.workspace.projects import scope_of
+from textlab.workspace.workspace import Workspace
+
+_SHELF = _LIST = "offered"
+
+
+def commons() -> Workspace:
+    return _workspace_in(classroom.class_folder())
+
+
+def offered() -> dict[str, tuple[str, str]]:
+    """Each corpus's name and a line about it, by digest."""
+    return dict(commons().settings.get(_LIST, {}))
+
+
+def offer(corpus: Corpus) -> None:
+    """With the labels that people gave: participants would take a model's labels for the truth."""
+    truth = corpus.labels.truth()
+    corpus = replace(corpus, labels=Labels(truth.codes, truth.classes).without_empty_classes())
+    classes = len(corpus.labels.classes)
+    about = f"{counted(len(corpus), 'document')} · {counted(classes, 'class', 'classes') if classes else 'no labels'}"
+    with scope.within(scope_of(commons())):
+        commons().saved(_SHELF).put(corpus.digest, corpus)
+    commons().settings.set(_LIST, offered() | {corpus.digest: (corpus.name, about)})
+
+
+def withdraw(key: str) -> None:
+    """Those who have opened it keep their copies."""
+    commons().settings.set(_LIST, {other: entry for other, entry in offered().items() if other != key})
+    commons().saved(_SHELF).remove(key)
+
+
+def public_corpus(key: str) -> Corpus | None:
+    """The server's own copy of the sample or offered corpus with this digest."""
+    with scope.within(scope_of(commons())):
+        return commons().saved(_SHELF).get(key) if key in offered() else _samples().get(key)
+
+
+@cache
+def _workspace_in(folder: Path) -> Workspace:
+    return Workspace(folder / "common")
+
+
+@cache
+def _samples() -> dict[str, Corpus]:
+    return {corpus.digest: corpus for corpus in (load_sample(sample.id) for sample in SAMPLES)}
