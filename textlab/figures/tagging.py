@@ -9,9 +9,10 @@ import polars as pl
 from textlab.core import Floats
 from textlab.core.literal import for_chart, shortened
 from textlab.figures.confusion import RIGHT, WRONG, cell_numbers
-from textlab.figures.theme import MUTED, themed
+from textlab.figures.theme import themed
 
 _MOST_WITH_NUMBERS = 16
+_DIMMED = "#7f8698"  # Plotly's own dimming leaves numbers unreadable on a dark page.
 
 
 def type_scores_figure(by_type: pl.DataFrame, colours: Sequence[str]) -> go.Figure:
@@ -22,8 +23,8 @@ def type_scores_figure(by_type: pl.DataFrame, colours: Sequence[str]) -> go.Figu
         x=scores.to_list(),
         y=places,
         orientation="h",
-        marker_color=colours,
-        error_x={name: column.clip(0).to_list() for name, column in reach.items()} | {"color": MUTED, "thickness": 1.5},
+        marker={"color": colours, "opacity": 0.6},
+        error_x={name: column.clip(0).to_list() for name, column in reach.items()} | {"color": _DIMMED, "thickness": 2},
         hovertext=[
             f"{for_chart(shortened(name, 60))}: F1 {f1:.1%} on {labelled:,} labelled"
             for name, f1, labelled in by_type.select("type", "f1", "labelled").iter_rows()
@@ -53,7 +54,7 @@ def transitions_figure(weights: Floats, tags: Sequence[str]) -> go.Figure:
         base=rows - 0.47,
         width=0.94,
         marker={"color": colours, "line_width": 0},
-        unselected={"marker": {"opacity": 0.5}},
+        unselected={"marker": {"opacity": 0.6}},
         hovertext=[f"{names[r]} then {names[c]}: {weights[r, c]:+.2f}" for r, c in zip(rows, columns, strict=True)],
         hoverinfo="text",
         hoverlabel={"bgcolor": "#2b3040", "font_color": "#ffffff"},
@@ -61,7 +62,8 @@ def transitions_figure(weights: Floats, tags: Sequence[str]) -> go.Figure:
     figure = go.Figure(cells)
     if size <= _MOST_WITH_NUMBERS:
         texts = [f"{value:.1f}" if abs(value) >= 0.05 else "" for value in values]
-        figure.add_trace(cell_numbers(rows, columns, texts, 13 if size <= 10 else 11))
+        numbers = cell_numbers(rows, columns, texts, 13 if size <= 10 else 11)
+        figure.add_trace(numbers.update(unselected_textfont_color=_DIMMED))
     axis = {"tickvals": np.arange(size), "ticktext": names, "tickfont_size": 11, "showgrid": False, "fixedrange": True}
     return themed(
         figure,

@@ -48,8 +48,16 @@ class Cutting:
     """Among characters, whether a number or a Latin word is one token."""
 
     def __post_init__(self) -> None:
-        known = self.unit in UNITS and self.script in ("", "ko", "zh") and set(self.endings) <= set(ENDINGS)
-        if not (known and all(isinstance(word, str) for word in self.abbreviations)):
+        """It may come from a file, so nothing is taken on trust."""
+        sound = (
+            self.unit in UNITS
+            and self.script in ("", "ko", "zh")
+            and isinstance(self.endings, tuple)
+            and set(self.endings) <= set(ENDINGS)
+            and all(isinstance(word, str) for word in self.abbreviations)
+            and all(isinstance(flag, bool) for flag in (self.splits_hyphens, self.keeps_spaces, self.keeps_runs))
+        )
+        if not sound:
             raise ValueError("not a way of cutting text")
 
     @property
@@ -145,7 +153,7 @@ def cutting_like(words: pl.Series, unit: str = "auto") -> Cutting:
         tuple(word for word in dotted if times[word] >= times.get(word[:-1], 0)),
         splits_hyphens=times.get("-", 0) > 4 * matching(r"\w-\w"),
         keeps_spaces=times.get(" ", 0) > 0.05 * len(words),
-        keeps_runs=matching("^[A-Za-z0-9.,]{2,}$") > matching("^[A-Za-z0-9]$") / 4,
+        keeps_runs=bool(script) and matching("^[A-Za-z0-9.,]{2,}$") > matching("^[A-Za-z0-9]$") / 4,
     )
 
 

@@ -96,7 +96,7 @@ def deal(sentences: Sentences, seed: int) -> Ints:
 
 def estimated_seconds(data: TaggedData, step: Step) -> float:
     tags, columns = data.train.tokens["tag"].n_unique(), data.train.extra_columns * step.settings["columns"]
-    per_token = (1.0e-6 + 2.5e-9 * tags**2) * (2 + 0.3 * columns if columns else 1)
+    per_token = (2.7e-6 + 3e-9 * tags**2) * (2 + 0.3 * columns if columns else 1)
     return float(_passes(data) * len(data.train.tokens) * (step.settings["iterations"] + 15) * per_token)
 
 

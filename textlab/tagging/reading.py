@@ -67,7 +67,7 @@ def _sentences(rows: Rows, options: ConllOptions) -> tuple[Sentences, str]:
     kept = [place for place, cells in enumerate(rows.cells) if not conllu or cells[0].isdigit()] or [0]
     columns = [[rows.cells[place][column] for place in kept] for column in range(width)]
     lines = [rows.lines[place] for place in kept]
-    word = _chosen(options.word_column, width, _word_column(rows.header, numbered))
+    word = _chosen(options.word_column, width, _word_column(rows.header, columns, numbered))
     tag = _chosen(options.tag_column, width, _tag_column(rows.header, columns, word, conllu))
     if word == tag:
         raise InputError(f"column {word + 1} cannot hold both the tokens and the tags; choose another for one of them")
@@ -89,8 +89,11 @@ def _chosen(given: int | None, width: int, guessed: int) -> int:
     return guessed if given is None else given - 1
 
 
-def _word_column(header: list[str], numbered: bool) -> int:
-    return next((place for place, title in enumerate(header) if title in WORD_TITLES), int(numbered))
+def _word_column(header: list[str], columns: list[list[str]], numbered: bool) -> int:
+    """The one titled as tokens, or else the first after any numbers, unless the file puts its tags first."""
+    first = int(numbered)
+    guessed = first + marks_spans(columns[first])
+    return next((place for place, title in enumerate(header) if title in WORD_TITLES), guessed)
 
 
 def _tag_column(header: list[str], columns: list[list[str]], word: int, conllu: bool) -> int:

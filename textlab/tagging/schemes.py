@@ -1,6 +1,7 @@
 """The ways that files spell spans (IOB1, IOB2, BIOES and their kin), all read into IOB2."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -42,7 +43,7 @@ def to_iob2(tags: Sequence[str], starts: Collection[int], lines: Sequence[int]) 
         if counts[OUTSIDE] <= len(tags) / 2:
             return list(tags), PLAIN
         meanings = {tag: ("I", tag) for tag in counts if tag not in _OUTSIDE_SPELLINGS}
-    meanings = _in_commonest_case(meanings, counts)
+    meanings = _in_commonest_spelling(meanings, counts)
     converted, openers, open_type = [], Counter[str](), None
     for place, tag in enumerate(tags):
         open_type = None if place in starts else open_type
@@ -89,7 +90,8 @@ def _marked_meanings(counts: Counter[str]) -> Meanings | None:
     return None
 
 
-def _in_commonest_case(meanings: Meanings, counts: Counter[str]) -> Meanings:
-    """So that B-PER and I-per are one type."""
-    spellings = {meanings[tag][1].casefold(): meanings[tag][1] for tag in sorted(meanings, key=counts.__getitem__)}
-    return {tag: (mark, spellings[name.casefold()]) for tag, (mark, name) in meanings.items()}
+def _in_commonest_spelling(meanings: Meanings, counts: Counter[str]) -> Meanings:
+    """So that B-PER, I-per and “B-PER.” are one type."""
+    plain = {name: unicodedata.normalize("NFKC", name).casefold().rstrip(".") for _, name in meanings.values()}
+    spellings = {plain[meanings[tag][1]]: meanings[tag][1] for tag in sorted(meanings, key=counts.__getitem__)}
+    return {tag: (mark, spellings[plain[name]]) for tag, (mark, name) in meanings.items()}

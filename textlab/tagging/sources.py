@@ -63,13 +63,13 @@ SAMPLES = (
         "korean",
         "Korean news",
         "The same four types, by morpheme.",
-        "김서연 대표는 지난 3일 부산에서 한빛전자의 새 공장을 공개했다.",
+        "새롬은행은 지난 3일 부산에 지점을 열었다. 김서연 대표는 고객이 늘었다고 말했다.",
     ),
     TaggedSample(
         "chinese",
         "Chinese news",
         "The same four types, by character.",
-        "5月8日，李文华教授在杭州参观了星河大学。",
+        "5月8日，李文华教授在杭州表示，星河科技公司将建设新工厂。",
     ),
 )
 

@@ -49,7 +49,7 @@ def tagging_page() -> None:
     with side:
         if subject:
             _save_button(subject.tagger)
-        with st.popover("Load other data", icon=":material/upload_file:", width="stretch", key=loading.menu_key()):
+        with st.popover("Load data or a model", icon=":material/upload_file:", width="stretch", key=loading.menu_key()):
             loading.sources(side_by_side=False)
     if subject:
         with main:

@@ -59,10 +59,11 @@ def corpus_view(subject: Subject) -> None:
     listed = (counts if name is None else counts.filter(Type=name)).head(_MOST_LISTED)
     key = f"tagging-spans-{digest(task.key, name)}"
     event = st.dataframe(listed, key=key, height=250, hide_index=True, on_select="rerun", selection_mode="single-row")
+    cap = f"The commonest {_MOST_LISTED:,} are listed. " if len(listed) == _MOST_LISTED else ""
     messages.caption(
         f"{counted(len(spans), 'span')} in {spans['position'].n_unique():,} of {counted(len(corpus), 'document')}. "
-        f"The commonest {len(listed):,} are listed; tick one to read its documents. On texts unlike its training "
-        "sentences, a model does worse than its held-out scores."
+        f"{cap}Tick a row to read its documents. On texts unlike its training sentences, a model does worse than its "
+        "held-out scores."
     )
     if chosen := event["selection"]["rows"]:
         text, type_name, *_ = listed.row(chosen[0])

@@ -1,0 +1,51 @@
+from textlab.core import Corpus
+from textlab.jobs import tagging as work
+from textlab.workspace.tagger_file import tagger_bytes
+from textlab.workspace.workspace import Workspace
+
+
+def upload(app, label, name, content):
+    next(each for each in app.at.file_uploader if each.label.startswith(label)).upload(name, content)
+    return app.run()
+
+
+def view(app, name):
+    return app.open("tagging", settings={"tagging.view": name})
+
+
+def test_a_file_is_trained_on_kept_and_not_lost_to_a_bad_one(app, with_parts_of_speech):
+    upload(app.open("tagging"), "Tagged", "<b>names.conll", with_parts_of_speech.encode())
+    assert app.at.metric[0].value == "100.0%" and "&lt;b&gt;names.conll" in app.html
+    assert "extra columns too gives 100.0%" in app.html
+    for name in ("Scores", "Mistakes", "Transitions", "Features"):
+        assert view(app, name).problems == []
+
+    upload(app, "Tagged", "bad.txt", b"one\ntwo\n")
+    assert "not in CoNLL form" in app.problems[0] and app.at.metric[0].value == "100.0%"
+    app.click("Dismiss")
+    next(box for box in app.at.selectbox if box.label == "Tags in").set_value(2)
+    assert app.run().at.metric[0].label == "Accuracy" and app.problems == []
+
+    restarted = Workspace(app.workspace.folder)
+    _, data = restarted.saved(work.SHELF).get(work.DATA)
+    assert work.latest_run(restarted, data)[1].tagger.types == ["IN", "NN", "NNP", "PRP", "VBD"]
+
+
+def test_a_saved_model_tags_typed_text_and_the_corpus(app, english_run):
+    upload(app.open("tagging"), "Or a saved", "m.textlab", b"not a model")
+    assert "not saved by TextLab" in app.problems[0]
+    upload(app, "Or a saved", "m.textlab", tagger_bytes(english_run.tagger))
+    app.at.text_area[0].set_value("<i>She flew to Lisbon.")
+    assert "&lt;i&gt;She flew to <mark" in app.run().html and "Lisbon<b>PLACE</b>" in app.html
+
+    corpus = Corpus.from_texts(["She flew to Lisbon on Friday.", "It rained in Lisbon.", ""])
+    app.open("tagging", corpus, {"tagging.view": "Tag the corpus"}).click("Tag 3 documents")
+    assert app.at.dataframe[0].value.to_numpy().tolist() == [["Lisbon", "PLACE", 2, 2], ["Friday", "DATE", 1, 1]]
+    assert app.click("Close this file").workspace.saved(work.SHELF).get(work.OPENED) is None
+
+
+def test_a_slow_model_waits_for_its_button_and_an_earlier_one_is_marked(app, with_parts_of_speech, monkeypatch):
+    monkeypatch.setattr("textlab.ui.tagging.page._UNASKED_SECONDS", 0)
+    assert not upload(app.open("tagging"), "Tagged", "a.conll", with_parts_of_speech.encode()).at.metric
+    assert app.click("Train").at.metric and "other settings" not in app.html
+    assert app.open("tagging", settings={"tagging.crf.l2": 2.0}).at.metric and "other settings" in app.html
