@@ -65,3 +65,25 @@ def test_a_search_becomes_a_label_and_classes_merge(app, half_labelled):
     view(app, "Classes").at.multiselect[0].set_value(["technical", "billing"])
     assert app.run().click("Merge").workspace.corpus.labels.classes == ("delivery", "technical")
     assert len(app.click("Undo").workspace.corpus.labels.classes) == 3
+
+
+def test_edits_outlast_a_subset_by_a_new_class_another_label_column_and_a_second_upload(app):
+    def box(label):
+        return next(widget for widget in [*app.at.selectbox, *app.at.multiselect] if widget.label == label)
+
+    def upload():
+        content = b"text,label,urgent\nWhere is my parcel,post,no\nI was charged twice,pay,no\nIt never came,post,yes\n"
+        app.at.file_uploader[0].upload("tickets.csv", content)
+        return app.run().workspace.corpus.labels.names().to_list()
+
+    app.open("corpus", settings={"corpus.view": "Subset"})
+    upload()
+    editing.label_row(app.workspace.loaded, Decision("one", 3, "post", name="lost", is_new=True))
+    app.run()
+    box("Labels").set_value(["lost"])
+    assert app.run().click("Work on this subset").workspace.corpus.rows.tolist() == [3]
+    assert app.restart().click("Use all documents").workspace.uploaded.labels.classes == ("pay", "post")
+    for column, names in (("urgent", ["no", "no", "yes"]), ("label", ["post", "pay", "lost"])):
+        box("Label column").set_value(column)
+        assert app.run().workspace.corpus.labels.names().to_list() == names
+    assert upload() == ["post", "pay", "lost"]

@@ -7,10 +7,8 @@ from textlab.core import Corpus, Recipe
 from textlab.core.digest import digest, digest_texts
 from textlab.evaluate.evaluation import Evaluation, evaluate, refit_folds
 from textlab.evaluate.learning_curve import learning_curve
-from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
 from textlab.jobs.task import Batch, Supply, Task
-from textlab.workspace.model_file import SavedModel, train_final_model
 from textlab.workspace.workspace import Workspace
 
 RUNS_SHELF = "runs"
@@ -76,8 +74,3 @@ def fold_model(workspace: Workspace, key: str, number: int) -> Supply:
 
 def learning_curve_task(corpus: Corpus, key: str, run: Evaluation) -> Task:
     return Task("Drawing the learning curve", LEARNING_CURVES_SHELF, key, learning_curve, (corpus, run))
-
-
-def refit(corpus: Corpus, run: Evaluation) -> SavedModel:
-    """A run's recipe on every labelled row, carrying the run's held-out scores."""
-    return train_final_model(corpus, run.recipe, scores(run))

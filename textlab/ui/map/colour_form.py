@@ -13,10 +13,10 @@ from textlab.corpus.dates import date_columns
 from textlab.figures.colouring import Colouring, has_many_values
 from textlab.figures.map import MOST_IN_LEGEND
 from textlab.jobs.clusterings import latest_clustering
-from textlab.jobs.runs import current_runs
+from textlab.jobs.runs import runs_of
 from textlab.reduce.mapping import Map
 from textlab.reduce.region_names import distinct_names
-from textlab.ui import controls, session
+from textlab.ui import controls, messages, session
 from textlab.ui.dates import dates_in
 
 LABEL, CLUSTER, REGION, SEARCH, MISTAKES = "Label", "Cluster", "Region", "Search", "Model's mistakes"
@@ -101,12 +101,15 @@ def _search(corpus: Corpus) -> Colouring:
 
 
 def _mistakes(corpus: Corpus) -> Colouring | None:
-    runs = current_runs(session.workspace(), corpus)
+    runs = runs_of(session.workspace(), corpus)
     if not runs:
         return None
     titles = {
         key: f"{number}. {run.recipe.steps[-1].describe()}, {run.split.describe()}"
+        + (f", {why}" if (why := run.outdated_for(corpus)) else "")
         for number, (key, run) in enumerate(runs.items(), 1)
     }
     run = runs[controls.choice("Model", "map.run", list(runs)[::-1], format_func=titles.get)]
+    if why := run.outdated_for(corpus):
+        messages.caption(f"This result was {why}.")
     return Colouring.of_mistakes(len(corpus), run.positions, np.asarray(run.predicted != run.truth.codes))

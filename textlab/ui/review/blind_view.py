@@ -77,8 +77,13 @@ def _drawing(loaded: Loaded, drawn: int) -> None:
     more = st.number_input("More rows" if drawn else "Rows", 1, most, min(_USUAL_SIZE, most), 25, key=key, width=200)
     reach = 98 / np.sqrt(drawn + more)  # The widest 95% interval, that of a score of 50%.
     messages.caption(f"With {drawn + more:,} rows, a score is within about {reach:.0f} points. A draw is final.")
-    label, kind = ("Add to the sample", "secondary") if drawn else ("Draw the sample", "primary")
-    st.button(label, f"{key}-confirm", type=kind, on_click=acting.attempt, args=(loaded, "page", draw))
+    st.button(
+        "Add to the sample" if drawn else "Draw the sample",
+        f"{key}-confirm",
+        type="secondary" if drawn else "primary",
+        on_click=acting.attempt,
+        args=(loaded, "page", draw),
+    )
 
 
 def _score(corpus: Corpus, recipe: Recipe) -> None:

@@ -90,7 +90,7 @@ def _confirm(loaded: Loaded, wanted: Callable[[], tuple[Ints, Labels]], source: 
             )
         acting.refusal(key)
         if len(places) > 1:
-            messages.caption("Models learn from such labels, but are not tested on them.")
+            messages.caption("Models learn from such labels, but are not tested on them. A blind sample gives a score.")
         navigation.link("review", "Review labels")
 
 

@@ -34,9 +34,15 @@ def rest_view(loaded: Loaded) -> None:
             )
         else:
             messages.caption("Every row with text has a label.")
-        label, kind = ("Label them again", "secondary") if predicted else ("Label the rest", "primary")
         busy = bool(job and job.active)
-        st.button(label, "review-finish", type=kind, disabled=busy or not left, on_click=jobs.start, args=(task,))
+        st.button(
+            "Label them again" if predicted else "Label the rest",
+            "review-finish",
+            type="secondary" if predicted else "primary",
+            disabled=busy or not left,
+            on_click=jobs.start,
+            args=(task,),
+        )
         messages.caption(_trust(corpus, recipe))
     with result:
         if job and busy:
