@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -67,7 +68,9 @@ def dealt(corpus: Corpus, rows: int, seed: int, others: int = 12_000) -> tuple[C
 
 
 def some(answers: Answers, rows: Ints) -> Answers:
-    arrays = {name: value[rows] for name, value in vars(answers).items() if isinstance(value, np.ndarray)}
+    arrays: dict[str, Any] = {
+        name: value[rows] for name, value in vars(answers).items() if isinstance(value, np.ndarray)
+    }
     return replace(answers, **arrays)
 
 
@@ -161,9 +164,9 @@ def memory(cases: Sequence[str]) -> None:
 
 def _recombined(texts: pl.Series, rows: int) -> pl.DataFrame:
     """The first half of one text and the second of another, so that hardly two rows are alike."""
-    words, random = texts.str.split(" "), np.random.default_rng(0)
+    words, random = pl.lit(texts).str.split(" "), np.random.default_rng(0)
     middles = words.list.len() // 2
-    halves = (words.list.head(middles).list.join(" "), words.list.slice(middles).list.join(" "))
+    halves = pl.select(start=words.list.head(middles).list.join(" "), end=words.list.slice(middles).list.join(" "))
     starts, ends = (half.gather(random.integers(len(texts), size=rows)) for half in halves)
     return pl.DataFrame({"id": np.arange(rows), "text": starts + " " + ends})
 

@@ -100,3 +100,11 @@ def test_unlike_text_is_noticed_and_the_same_corpus_is_not(tested, sample):
     assert "characters, against a usual" in notice([" ".join([text] * 8) for text in rest.texts[:50]])
     known_words = np.random.default_rng(0).choice(saved.familiarity.words.to_list(), (100, 12))
     assert "mean confidence" in notice([" ".join(words) for words in known_words])
+
+
+def test_a_test_on_copies_of_the_training_rows_vouches_for_nothing(tested):
+    corpus = tiny_corpus().take(np.r_[:60, :60])
+    corpus = replace(corpus, table=corpus.table.with_columns(split=pl.Series(["train"] * 60 + ["test"] * 60)))
+    saved = tested(corpus, split=Split("column", column="split"))
+    assert saved.scores["accuracy"] == 1 and len(saved.held_out) == 0
+    assert predict_texts(saved, ["invoice fee tax"], 0.5)["status"].to_list() == ["review"]

@@ -27,6 +27,8 @@ def test_a_model_file_labels_a_file_with_no_corpus_loaded(app):
     assert table["status"].tolist() == ["review", "no usable text", "review"] and "has no scores" in app.html
     app.at.multiselect(key="predict.file.text_columns").set_value(["note"])
     assert app.run().at.dataframe[0].value["prediction"].dropna().tolist() == ["delivery"] * 2
+    app.at.selectbox(key="predict.file.header").set_value(False)
+    assert "no column “note”" in app.run().problems[0]
     app.click("Another file")
     assert {path.parent.name for path in app.workspace.folder.glob("*/*/*")} == {"model-files"}
 

@@ -53,10 +53,8 @@ def _train(arguments: argparse.Namespace) -> None:
             saved = _tested_and_trained(corpus, recipe, arguments.folds)
     with replacing(arguments.output) as file:
         file.write(saved.to_bytes())
-    trials = trials_of(saved.model)
-    output.print_notices(
-        filter(None, [*corpus.notices, *saved.notices, untestable, trials and choice_in_words(trials)])
-    )
+    choice = choice_in_words(trials) if (trials := trials_of(saved.model)) else ""
+    output.print_notices(filter(None, [*corpus.notices, *saved.notices, untestable, choice]))
     print(f"Trained {recipe.method.title} on {saved.training_rows:,} rows and saved it as {arguments.output}.")
     print(saved.test_in_words())
 

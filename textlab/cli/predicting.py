@@ -17,7 +17,7 @@ from textlab.predict.labelling import Labelling
 from textlab.predict.shares import class_shares
 from textlab.predict.thresholds import DEFAULT_PRECISION, check_precision, threshold_for, threshold_in_words
 from textlab.workspace.model_file import SavedModel, read_model_file
-from textlab.workspace.predictions import answer_corpus, corpus_to_label, labelled_table, shares_table
+from textlab.workspace.predictions import answer_corpus, class_shares_table, corpus_to_label, table_with_predictions
 
 _MOST_GROUPS = 1_000
 _NEEDS = {"by": "shares", "period": "by", "date-order": "by"}
@@ -53,11 +53,11 @@ def _predict(arguments: argparse.Namespace) -> None:
         labelling = Labelling(answers, threshold_for(saved.held_out, arguments.precision), known)
         with span(0.95, 1):
             report(0, "Writing")
-            output.write_table(labelled_table(corpus, labelling), arguments.output)
+            output.write_table(table_with_predictions(corpus, labelling), arguments.output)
     notices = [*corpus.notices, *answers.notices, drift_notice(answers, saved.familiarity, saved.held_out)]
     if arguments.shares:
         shares = class_shares(labelling, saved.held_out, groups)
-        output.write_table(shares_table(shares, groups), arguments.shares)
+        output.write_table(class_shares_table(shares, groups), arguments.shares)
         notices += [*shares.notices, *(groups.notices if groups else ())]
     output.print_notices(filter(None, [*notices, threshold_in_words(saved.held_out, arguments.precision)]))
     print(f"Labelled {answers.answered.sum():,} of {len(corpus):,} rows and saved them as {arguments.output}.")

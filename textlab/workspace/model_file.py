@@ -8,7 +8,7 @@ from typing import BinaryIO
 from textlab.core import Corpus, InputError, Kind, Model, Recipe
 from textlab.core.progress import collecting_notices
 from textlab.evaluate.evaluation import Evaluation, fit_fold, whole_corpus_fold
-from textlab.evaluate.metrics import scores as scores_of
+from textlab.evaluate.metrics import scores
 from textlab.predict.familiarity import Familiarity
 from textlab.predict.held_out import HeldOut
 from textlab.workspace.archive import read_archive, write_archive
@@ -27,8 +27,11 @@ class SavedModel:
     notices: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.held_out is not None and self.held_out.classes != self.model.classes:
-            raise ValueError("The held-out predictions are another model's.")
+        tested = self.held_out is None or (
+            self.held_out.classes == self.model.classes and {"accuracy", "macro_f1"} <= set(self.scores)
+        )
+        if not (tested and isinstance(self.familiarity, Familiarity)):
+            raise ValueError("The parts of this model do not fit together.")
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
@@ -42,21 +45,20 @@ class SavedModel:
         return f"Held-out accuracy {accuracy:.1%} and macro F1 {macro_f1:.1%}, by {self.held_out.split}."
 
 
-def train_final_model(corpus: Corpus, recipe: Recipe, scores: dict[str, float] | None = None) -> SavedModel:
+def train_final_model(corpus: Corpus, recipe: Recipe) -> SavedModel:
     """Fit on every labelled row, with no test."""
     with collecting_notices() as notices:
         fold = whole_corpus_fold(corpus)
         recipe.check_suits(corpus)
         model = fit_fold(corpus, recipe, fold)
         familiarity = Familiarity.of(corpus, recipe, fold.train)
-    rows = len(fold.train)
-    return SavedModel(model, corpus.name, corpus.text_columns, rows, familiarity, scores or {}, notices=tuple(notices))
+    return SavedModel(model, corpus.name, corpus.text_columns, len(fold.train), familiarity, notices=tuple(notices))
 
 
 def refit_run(corpus: Corpus, run: Evaluation) -> SavedModel:
     """A run's recipe on every labelled row, carrying the run's held-out scores and predictions."""
     saved = train_final_model(corpus, run.recipe)
-    return replace(saved, scores=scores_of(run), held_out=HeldOut.of(corpus, run, saved.model.classes))
+    return replace(saved, scores=scores(run), held_out=HeldOut.of(corpus, run, saved.model.classes))
 
 
 def read_model_file(file: BinaryIO | Path, name: str) -> SavedModel:

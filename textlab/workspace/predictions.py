@@ -69,11 +69,11 @@ def corpus_to_label(name: str, table: Table, trained_on: Sequence[str], options:
     return replace(corpus, notices=(*corpus.notices, guess)) if table.frame.width > 1 else corpus
 
 
-def labelled_table(corpus: Corpus, labelling: Labelling) -> pl.DataFrame:
+def table_with_predictions(corpus: Corpus, labelling: Labelling) -> pl.DataFrame:
     return with_new_columns(corpus.table, *labelling.columns())
 
 
-def shares_table(shares: Shares, groups: Groups | None = None) -> pl.DataFrame:
+def class_shares_table(shares: Shares, groups: Groups | None = None) -> pl.DataFrame:
     if groups is None:
         return shares.table()
     names = pl.Series("group", [name for name in groups.names for _ in shares.classes], pl.String)

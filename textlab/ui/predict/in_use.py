@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from textlab.core.digest import digest
 from textlab.jobs.task import Supply
 from textlab.ui import session
 from textlab.workspace.model_file import SavedModel
@@ -14,6 +15,12 @@ CHOICE_KEY = "predict.model"
 class ModelInUse:
     key: str
     saved: SavedModel
+
+    @classmethod
+    def kept(cls, shelf: str, key: str) -> "ModelInUse | None":
+        """Known to caches by its file, since a project from elsewhere can hold any model under any key."""
+        folder = session.workspace().saved(shelf)
+        return None if (saved := folder.get(key)) is None else cls(digest(folder.version(key)), saved)
 
     @property
     def supply(self) -> Supply:

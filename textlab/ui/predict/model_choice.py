@@ -41,20 +41,17 @@ def model_choice(main: DeltaGenerator) -> ModelInUse | None:
     help_text = "Your runs on this corpus with their held-out accuracy, newest first, then loaded files."
     key = controls.choice("Model", CHOICE_KEY, list(titles), default, format_func=titles.get, help=help_text)
     if corpus is None or key in files:
-        saved = model_files.opened(key)
-    elif key == _NEW:
+        return model_files.opened(key)
+    if key == _NEW:
         return training.new_model(corpus, main)
-    elif key in untested:
-        saved = untested[key]
+    if key in untested:
         st.button("Remove this model", icon=":material/delete:", type="tertiary", on_click=_remove, args=(key,))
-        with main:
-            training.untested_notes(corpus, saved, has_current_labels(key, corpus))
-    else:
-        with main:
-            if _has_other_preparation(runs[key]):
-                messages.warning("This model was made with other preprocessing than is set now, and keeps its own.")
-            saved = training.model_of_run(corpus, key, runs[key])
-    return None if saved is None else ModelInUse(key, saved)
+    with main:
+        if key in untested:
+            return training.untested_model(corpus, key)
+        if _has_other_preparation(runs[key]):
+            messages.warning("This model was made with other preprocessing than is set now, and keeps its own.")
+        return training.model_of_run(corpus, key, runs[key])
 
 
 def _runs(corpus: Corpus) -> dict[str, Evaluation]:

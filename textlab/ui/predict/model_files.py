@@ -7,8 +7,8 @@ import streamlit as st
 from textlab.core import InputError
 from textlab.core.digest import digest
 from textlab.ui import messages, session
-from textlab.ui.predict.in_use import CHOICE_KEY
-from textlab.workspace.model_file import SavedModel, read_model_file
+from textlab.ui.predict.in_use import CHOICE_KEY, ModelInUse
+from textlab.workspace.model_file import read_model_file
 
 _FILES_KEY = "predict.files"
 _FILES_SHELF = "model-files"
@@ -22,10 +22,9 @@ def listed() -> dict[str, str]:
     return {key: str(names.get(key, "a saved model")) for key in workspace.saved(_FILES_SHELF).keys()}  # noqa: SIM118
 
 
-def opened(key: str) -> SavedModel | None:
+def opened(key: str) -> ModelInUse | None:
     st.button("Remove this file", icon=":material/delete:", type="tertiary", on_click=_remove, args=(key,))
-    saved: SavedModel | None = session.workspace().saved(_FILES_SHELF).get(key)
-    return saved
+    return ModelInUse.kept(_FILES_SHELF, key)
 
 
 def uploader() -> None:

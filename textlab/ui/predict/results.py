@@ -1,5 +1,7 @@
 """A file or the corpus once it is labelled: the tally, the download, and the rows."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 import streamlit as st
@@ -15,7 +17,7 @@ from textlab.predict.thresholds import Threshold
 from textlab.ui import controls, documents, jobs, layout, messages
 from textlab.ui.predict.in_use import ModelInUse
 from textlab.ui.predict.shares_view import shares_view
-from textlab.workspace.predictions import labelled_table
+from textlab.workspace.predictions import table_with_predictions
 from textlab.workspace.tables import fits_excel
 
 _STATUSES = {
@@ -43,11 +45,13 @@ def labelled_rows(in_use: ModelInUse, threshold: Threshold | None, corpus: Corpu
     with st.container(horizontal=True, vertical_alignment="center"):
         messages.heading(f"{corpus.name}: {done:,} of {len(corpus):,} rows labelled")
         excel = fits_excel(len(corpus), corpus.longest_text)
-        layout.table_download(lambda: labelled_table(corpus, labelling), "predictions", "Download the rows", excel)
+        layout.table_download(
+            lambda: table_with_predictions(corpus, labelling), "predictions", "Download the rows", excel
+        )
     counts = labelling.counts()
     with st.container(border=True):
-        for column, (status, rows) in zip(st.columns(len(counts)), counts.items(), strict=True):
-            column.metric(_STATUSES[status][0], f"{rows:,}", help=_STATUSES[status][1])
+        for column, (status, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
+            column.metric(_STATUSES[status][0], f"{count:,}", help=_STATUSES[status][1])
     if unlike := drift_notice(answers, saved.familiarity, saved.held_out):
         messages.warning(unlike)
     messages.notices([*(corpus.notices if known is None else ()), *answers.notices])
@@ -69,7 +73,7 @@ def _chosen_rows(labelling: Labelling) -> Ints:
     offered = {
         _STATUSES[status][0]: status for status, rows in labelling.counts().items() if rows and status != Status.KNOWN
     }
-    options = {"widget": st.pills, "label_visibility": "collapsed"}
+    options: dict[str, Any] = {"widget": st.pills, "label_visibility": "collapsed"}
     chosen = controls.choice("Rows to show", "predict.rows", [_ALL, *offered], **options) if len(offered) > 1 else _ALL
     if chosen == _ALL:
         return np.delete(np.arange(len(labelling.final)), labelling.rows_that_are(Status.KNOWN))

@@ -1,5 +1,7 @@
 """Each class's share of the labelled rows: overall, by group, or over time."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 import streamlit as st
@@ -18,7 +20,7 @@ from textlab.predict.shares import Shares, class_shares
 from textlab.ui import controls, documents, layout, messages
 from textlab.ui.dates import dates_in
 from textlab.ui.predict.in_use import palette_for
-from textlab.workspace.predictions import shares_table
+from textlab.workspace.predictions import class_shares_table
 
 _MOST_BARS = 15
 _MOST_GROUPS = 25
@@ -35,7 +37,7 @@ def shares_view(
     largest, groups = np.argsort(-whole.best.share[0], kind="stable"), None
     with toolbar:
         titles = {_WHOLE: "All rows together"} | {name: f"By {name}" for name in columns}
-        options = {"format_func": titles.get, "label_visibility": "collapsed", "width": 200}
+        options: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed", "width": 200}
         column = controls.choice("Split the shares", "predict.by", list(titles), **options) if columns else _WHOLE
     if column:
         row, problems = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
@@ -46,7 +48,7 @@ def shares_view(
         key = digest(key, groups.codes, groups.names)
     shares = memo(digest("shares", key), lambda: class_shares(labelling, held_out, groups))
     with toolbar:
-        layout.table_download(lambda: shares_table(shares, groups), "class-shares", "Download the shares")
+        layout.table_download(lambda: class_shares_table(shares, groups), "class-shares", "Download the shares")
     if shares.is_corrected:
         messages.notices(shares.notices)
     else:

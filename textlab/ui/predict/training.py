@@ -7,13 +7,12 @@ from textlab import catalog
 from textlab.core import Corpus, Recipe, Stage
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.splits import Split
-from textlab.jobs.predictions import refit_task, untested_task
+from textlab.jobs.predictions import UNTESTED_SHELF, has_current_labels, refit_task, untested_task
 from textlab.jobs.runs import REFITTED_SHELF, run_task
 from textlab.jobs.task import Task
 from textlab.predict.held_out import why_untestable
 from textlab.ui import forms, jobs, messages, navigation, session
 from textlab.ui.predict.in_use import CHOICE_KEY, ModelInUse
-from textlab.workspace.model_file import SavedModel
 
 EARLIER_LABELS = "made with earlier labels"
 
@@ -34,9 +33,8 @@ def new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
             messages.problem(unsuitable)
             return None
         task, untestable = _training_task(corpus, recipe), why_untestable(corpus)
-        if untestable and (saved := task.shelf_in(session.workspace()).get(task.key)):
-            untested_notes(corpus, saved, current=True)
-            return ModelInUse(task.key, saved)
+        if untestable and ModelInUse.kept(UNTESTED_SHELF, task.key):
+            return untested_model(corpus, task.key)
         with st.container(border=True, key="empty-state"):
             st.subheader("Train a model to label with", anchor=False)
             if untestable:
@@ -50,33 +48,31 @@ def new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
     return None
 
 
-def model_of_run(corpus: Corpus, key: str, run: Evaluation) -> SavedModel | None:
-    one_fit = run.train_seconds / run.fold_count
+def model_of_run(corpus: Corpus, key: str, run: Evaluation) -> ModelInUse | None:
     if not (outdated := run.outdated_for(corpus)):
-        slow = one_fit > _UNASKED_SECONDS
-        saved: SavedModel | None = jobs.obtain(
-            refit_task(corpus, key, run), button="Prepare this model" if slow else None
-        )
-        if slow and saved is None:
-            messages.caption(f"It is refitted on every labelled row, which takes {jobs.duration(1.25 * one_fit)}.")
-        return saved
-    if saved := session.workspace().saved(REFITTED_SHELF).get(key):
+        seconds = 1.25 * run.train_seconds / run.fold_count
+        button = "Prepare this model" if seconds > _UNASKED_SECONDS else None
+        if jobs.obtain(refit_task(corpus, key, run), button=button) is None and button:
+            messages.caption(f"It is refitted on every labelled row, which takes {jobs.duration(seconds)}.")
+        return ModelInUse.kept(REFITTED_SHELF, key)
+    if in_use := ModelInUse.kept(REFITTED_SHELF, key):
         _offer_update(corpus, outdated, run.recipe, run.split)
-        return saved
+        return in_use
     messages.caption(f"This run was {outdated}, so it is trained again on the labels as they are now.")
-    slow = run.train_seconds > _UNASKED_SECONDS
     task = _training_task(corpus, run.recipe, run.split)
-    if jobs.obtain(task, button=_UPDATE if slow else None):
+    if jobs.obtain(task, button=_UPDATE if run.train_seconds > _UNASKED_SECONDS else None):
         session.workspace().settings.set(CHOICE_KEY, task.key)
         st.rerun()
     return None
 
 
-def untested_notes(corpus: Corpus, saved: SavedModel, current: bool) -> None:
-    if not current:
-        _offer_update(corpus, EARLIER_LABELS, saved.model.recipe)
+def untested_model(corpus: Corpus, key: str) -> ModelInUse | None:
+    in_use = ModelInUse.kept(UNTESTED_SHELF, key)
+    if in_use and not has_current_labels(key, corpus):
+        _offer_update(corpus, EARLIER_LABELS, in_use.saved.model.recipe)
     elif corpus.labels.unaided is not None:
         navigation.link("review", "To get scores, label a random sample blind")
+    return in_use
 
 
 def _offer_update(corpus: Corpus, outdated: str, recipe: Recipe, split: Split | None = None) -> None:
