@@ -7,6 +7,7 @@ from pytest import approx
 from textlab.core import InputError
 from textlab.core.progress import listening
 from textlab.figures.training import loss_curves
+from textlab.neural.hardware import repeatable
 from textlab.neural.training import PATIENCE, Style, train
 
 
@@ -53,3 +54,11 @@ def test_the_live_curve_moves_within_an_epoch():
 def test_the_pace_scales_each_step():
     weight, _ = climb(100, style=Style(pace=lambda done: 0.5 ** (done // 10)))
     assert weight == approx(10 + 10 * 0.5)
+
+
+def test_a_gpus_routines_are_repeatable_only_within_the_work(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":16:8")
+    with repeatable():
+        assert torch.are_deterministic_algorithms_enabled() and torch.backends.cudnn.deterministic
+    assert not torch.are_deterministic_algorithms_enabled() and not torch.backends.cudnn.deterministic

@@ -26,6 +26,8 @@ from textlab.neural.training import Style
 _FRAME_STEP = 16
 """Batches are padded to a multiple of this, which every pooling divides."""
 _CHARACTER_DROPOUT = 0.05
+_LEAST_MOMENTUM = 0.03
+"""Batches differ by their texts' length, so the statistics must span many of them."""
 
 
 class CharacterInput(nn.Embedding):
@@ -77,7 +79,7 @@ class NormalisedRelu(nn.BatchNorm1d):
     def forward(self, values: Tensor, lengths: Tensor) -> Tensor:  # type: ignore[override]
         if self.training:  # The statistics start as a plain mean, or a short training would end with their first guess.
             self.steps += 1
-            self.momentum = max(1 / self.steps, 0.1)
+            self.momentum = max(1 / self.steps, _LEAST_MOMENTUM)
         normalised = super().forward(values.flatten(0, 1)).view(values.shape)
         return normalised.relu() * inside(lengths, values.shape[1]).to(normalised.dtype)
 

@@ -76,6 +76,8 @@ class HanNetwork(nn.Module):
 
 
 class Han(RecurrentClassifier):
+    bfloat16 = False  # Every batch has another number of sentences, and each new shape costs more than it saves.
+
     def read(self, tokens: Tokens) -> Sentences:
         is_end = tokens.vocabulary.str.contains(_SENTENCE_END).to_numpy()[tokens.ids]
         return Sentences.of(self.sequences(tokens), is_end.tolist())

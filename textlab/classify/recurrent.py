@@ -58,6 +58,7 @@ class RcnnNetwork(nn.Module):
 
 @dataclass(eq=False, kw_only=True)
 class RecurrentClassifier(WordNetworkClassifier):
+    bfloat16: ClassVar[bool] = True
     units: int
     dropout: float
     epochs: int
@@ -67,7 +68,7 @@ class RecurrentClassifier(WordNetworkClassifier):
         return self.word_input(0.1, _WORD_DROPOUT)
 
     def schedule(self, rows: int) -> Schedule:
-        return Schedule(self.epochs, self.learning_rate, Style(clip=5.0, averaging=True, bfloat16=True))
+        return Schedule(self.epochs, self.learning_rate, Style(clip=5.0, averaging=True, bfloat16=self.bfloat16))
 
 
 @dataclass(eq=False, kw_only=True)

@@ -13,6 +13,7 @@ from textlab.core.tokens import offsets_of
 PADDING = 0
 UNKNOWN = 1
 RESERVED_IDS = 2
+_ROUND_WIDTH = 12
 _MOST_DOCUMENTS_READ = 128
 _MOST_POSITIONS_READ = 6_000
 
@@ -32,6 +33,8 @@ class Sequences:
     ids: Ints
     starts: Ints
     lengths: Ints
+    rounded: bool = False
+    """Pad long batches to one of a few widths, since the processor's routines are compiled anew for each."""
 
     @classmethod
     def of(cls, tokens: Tokens, vocabulary: pl.Series, max_length: int) -> "Sequences":
@@ -48,12 +51,13 @@ class Sequences:
         return len(self.lengths)
 
     def take(self, positions: Ints) -> "Sequences":
-        return Sequences(self.ids, self.starts[positions], self.lengths[positions])
+        return Sequences(self.ids, self.starts[positions], self.lengths[positions], self.rounded)
 
     def padded(self, positions: Ints, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
         """Ids and lengths. An empty document counts as one PADDING."""
         lengths = self.lengths[positions]
-        steps = np.arange(max(lengths.max(), 1))
+        width = max(int(lengths.max()), 1)
+        steps = np.arange(width + (-width % _ROUND_WIDTH if self.rounded and width > 4 * _ROUND_WIDTH else 0))
         ids = self.ids[np.where(steps < lengths[:, None], self.starts[positions, None] + steps, -1)]
         return torch.from_numpy(ids).long().to(device), torch.from_numpy(np.maximum(lengths, 1)).to(device)
 

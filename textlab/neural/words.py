@@ -1,6 +1,6 @@
 """Networks that read words: their vocabulary, and their first layer in Kim's four variants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,7 @@ class WordNetworkClassifier(NetworkClassifier):
         return WordInput(self.variant, self.learned_words_, self.width, self.start_, spread, dropout)
 
     def read(self, tokens: Tokens) -> Any:
-        return self.sequences(tokens)
+        return replace(self.sequences(tokens), rounded=True)
 
     def sequences(self, tokens: Tokens) -> Sequences:
         """A word that the vocabulary has only in another letter case is read as that."""

@@ -15,7 +15,7 @@ def model_menu() -> Method:
     others = [method for method in METHODS if method not in MOST_NEEDED]
     method = forms.method_picker("Model", KEY, [*MOST_NEEDED, *(other for other in others if other.name == chosen)])
     with st.popover("More models", key=_OPEN_KEY, on_change="rerun", width="stretch"):
-        families = st.container(horizontal=True, gap="medium", key="model-families", width=600)
+        families = st.container(horizontal=True, gap="medium", key="model-families", width=470)
         for title, family in FAMILIES.items():
             with families.container(gap=None, width="content"):
                 st.markdown(f"**{title}**")
