@@ -131,7 +131,8 @@ def _data(arguments: argparse.Namespace) -> "TaggedData":
 
     options = ConllOptions(arguments.word_column, arguments.tag_column, arguments.encoding)
     train, test = _file(arguments.file), _file(arguments.test) if arguments.test else None
-    return read_data(TaggedFiles(train.name, train.content, test.name if test else "", test and test.content, options))
+    test_name, test_content = (test.name, test.content) if test else ("", None)
+    return read_data(TaggedFiles(train.name, train.content, test_name, test_content, options))
 
 
 def _file(path: Path) -> InputFile:

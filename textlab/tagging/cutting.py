@@ -145,12 +145,12 @@ def cutting_like(words: pl.Series, unit: str = "auto") -> Cutting:
             unit = "spaces" if matching(r"\w[,.!?]$") > matching("^[,.!?]+$") else "words"
     patterns = {ending: ending.replace("'", "['’]") for ending in ENDINGS}
     apart = {end: matching(f"(?i)^{pattern}$") - matching(f"(?i).{pattern}$") for end, pattern in patterns.items()}
-    dotted = counts.filter(pl.col("word").str.contains(r"^\p{L}+\.$"))["word"].sort() if unit == "words" else []
+    dotted = counts.filter(pl.col("word").str.contains(r"^\p{L}+\.$"))["word"].sort()
     return Cutting(
         unit,
         script,
         tuple(end for end in ENDINGS if (apart[end] or sum(apart.values())) > 0),  # An unseen one follows the rest.
-        tuple(word for word in dotted if times[word] >= times.get(word[:-1], 0)),
+        tuple(word for word in dotted if unit == "words" and times[word] >= times.get(word[:-1], 0)),
         splits_hyphens=times.get("-", 0) > 4 * matching(r"\w-\w"),
         keeps_spaces=times.get(" ", 0) > 0.05 * len(words),
         keeps_runs=bool(script) and matching("^[A-Za-z0-9.,]{2,}$") > matching("^[A-Za-z0-9]$") / 4,

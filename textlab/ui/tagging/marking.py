@@ -22,7 +22,7 @@ _MOST_EXAMPLES = 5
 
 
 def tagged_text(subject: Subject, text: str, spans: pl.DataFrame, title: str = "") -> None:
-    marks = [(*span, "") for span in spans.select("start", "end", "type").iter_rows()]
+    marks = [(start, end, name, "") for start, end, name in spans.select("start", "end", "type").iter_rows()]
     heading = f"<small>{for_html(title)}</small>" if title else ""
     st.html(f'<div class="tl-document tl-tagged">{heading}{_marked(subject, text, marks)}</div>')
 

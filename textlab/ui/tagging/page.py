@@ -37,10 +37,11 @@ def tagging_page() -> None:
             shown = controls.choice("Model", loading.SHOWN_KEY, [loading.TRAINED, loading.OPENED])
         loaded = loaded if shown == loading.TRAINED else None
     if loaded:
+        files, data = loaded
         with side:
-            step, seed = _data_and_settings(*loaded)
+            step, seed = _data_and_settings(files, data)
         with main:
-            subject = _trained(*loaded, step, seed)
+            subject = _trained(files, data, step, seed)
     else:
         name, key, tagger = opened
         subject = Subject(key, tagger)
@@ -124,6 +125,6 @@ def _result(subject: Subject) -> None:
     views["Tag the corpus"] = text_views.corpus_view
     view = views[controls.view("tagging.view", list(views))]
     if subject.tagger.with_columns and view not in (text_views.typed_view, text_views.corpus_view):
-        label = "Show the weights that also read the extra columns"
+        label = "Show the model that also reads the extra columns"
         subject = replace(subject, with_columns=controls.remembered(st.toggle, label, "tagging.with-columns", False))
     view(subject)

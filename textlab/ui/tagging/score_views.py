@@ -59,7 +59,12 @@ def types_view(subject: Subject) -> None:
         cap = f"The {_MOST_BARS} commonest types. " if len(table) > _MOST_BARS else ""
         messages.caption(f"{cap}Click a bar to read its mistakes.")
     shares = {name: st.column_config.NumberColumn(title, format="%.1f%%") for name, title in _SHARES.items()}
-    st.dataframe(table.with_columns(pl.col(list(_SHARES)) * 100), hide_index=True, column_config=_HEADINGS | shares)
+    st.dataframe(
+        table.with_columns(pl.col(list(_SHARES)) * 100),
+        hide_index=True,
+        placeholder="–",
+        column_config=_HEADINGS | shares,
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         if subject.tagger.has_spans:
             accuracy = _share(scoring.overall["token_accuracy"])
