@@ -7,7 +7,7 @@ from textlab.ui.navigation import MENU, TITLES
 PAGES = [page for pages in MENU.values() for page in pages]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("corpus", "projects", "tagging")])
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("corpus", "projects", "tagging", *MENU["Learn"])])
 def test_without_a_corpus_a_page_offers_the_sample_and_then_works(app, page):
     app.open(page).click("Use the sample")
     assert len(app.workspace.corpus) == 600 and app.problems == []

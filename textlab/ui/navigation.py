@@ -8,6 +8,7 @@ MENU = {
     "Prepare": ("corpus", "preprocess", "projects"),
     "Explore": ("terms", "embeddings", "map", "clusters"),
     "Model": ("train", "evaluate", "review", "predict", "tagging"),
+    "Learn": ("lessons", "methods"),
 }
 TITLES = {name: name.capitalize() for names in MENU.values() for name in names} | {"review": "Review labels"}
 _ICONS = {
@@ -23,6 +24,8 @@ _ICONS = {
     "predict": "label",
     "tagging": "sell",
     "projects": "folder_open",
+    "lessons": "school",
+    "methods": "menu_book",
 }
 
 

@@ -9,12 +9,12 @@ from textlab.core.digest import digest
 from textlab.evaluate.learning_curve import SHARES, LearningCurve
 from textlab.evaluate.tallies import Tallies
 from textlab.evaluate.uncertainty import LEVEL, bootstrap, swap_test
+from textlab.evaluate.wording import TITLES, pattern, written
 from textlab.figures.evaluation import learning_figure
 from textlab.jobs.runs import learning_curve_task
 from textlab.ui import jobs, layout, messages
 from textlab.ui.evaluate.listing import list_rows, surest_first
 from textlab.ui.evaluate.subject import Subject
-from textlab.ui.evaluate.wording import TITLES, pattern, written
 
 _UNASKED_SECONDS = 10
 

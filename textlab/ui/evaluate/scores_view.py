@@ -7,10 +7,10 @@ import streamlit as st
 
 from textlab.evaluate.metrics import RATES, average_scores, class_scores, scores
 from textlab.evaluate.uncertainty import INTERVAL_SCORES, intervals
+from textlab.evaluate.wording import MEANINGS, TITLES, written, written_interval
 from textlab.ui import controls, layout, messages
 from textlab.ui.evaluate.listing import list_rows, surest_first
 from textlab.ui.evaluate.subject import Subject
-from textlab.ui.evaluate.wording import MEANINGS, TITLES, written, written_interval
 
 _AVERAGES = {
     "macro": "Macro: every class counts equally",

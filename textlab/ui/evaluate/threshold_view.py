@@ -6,6 +6,7 @@ import streamlit as st
 from textlab.core.literal import shortened
 from textlab.evaluate.curves import class_curve, ranked_classes
 from textlab.evaluate.tallies import Tallies, confusion_matrix
+from textlab.evaluate.wording import MEANINGS, TITLES, written
 from textlab.figures.confusion import confusion_figure, filled_cells
 from textlab.figures.evaluation import Line, roc_figure
 from textlab.figures.theme import class_colour
@@ -14,7 +15,6 @@ from textlab.ui.evaluate.curves_view import ONE_CLASS
 from textlab.ui.evaluate.listing import list_rows, surest_first
 from textlab.ui.evaluate.scores_view import beta_slider
 from textlab.ui.evaluate.subject import Subject, class_choice
-from textlab.ui.evaluate.wording import MEANINGS, TITLES, written
 
 _CELLS = {(0, 0): "Found", (0, 1): "Missed", (1, 0): "False alarms", (1, 1): "Rightly left out"}
 

@@ -6,8 +6,8 @@ import streamlit as st
 from textlab.core.cache import memo
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.metrics import scores
+from textlab.evaluate.wording import RANKED_BY, TITLES, written
 from textlab.ui import messages
-from textlab.ui.evaluate.wording import RANKED_BY, TITLES, written
 
 
 def unlabelled_gain(run: Evaluation) -> None:

@@ -1,0 +1,3 @@
+from textlab.ui.lessons.page import lessons_page
+
+lessons_page()

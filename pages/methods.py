@@ -1,0 +1,32 @@
+import streamlit as st
+
+from textlab.reference.glossary import terms_matching
+from textlab.reference.methods import STAGE_TITLES, listed, matching
+from textlab.ui import controls, layout, messages
+from textlab.ui.methods.views import comparison_table, glossary_table, method_cards
+
+GLOSSARY = "Glossary"
+
+layout.header("Methods", "What each method does, when to choose it, and what it costs.")
+words = st.text_input(
+    "Search",
+    placeholder="Search by name, author or term, in English, Korean or Chinese",
+    icon=":material/search:",
+    label_visibility="collapsed",
+).strip()
+if words:
+    methods, terms = matching(words), terms_matching(words)
+    if len(terms):
+        glossary_table(terms)
+    method_cards(methods)
+    if not methods and not len(terms):
+        messages.caption(f"No method or term mentions “{words}”.")
+else:
+    stages = {title: stage for stage, title in STAGE_TITLES.items()}
+    view = controls.view("methods.view", [*stages, GLOSSARY])
+    if view == GLOSSARY:
+        glossary_table(terms_matching(""))
+    elif len(listed(stages[view])) > 1 and controls.view("methods.layout", ["Compare", "In full"]) == "Compare":
+        comparison_table(listed(stages[view]))
+    else:
+        method_cards(listed(stages[view]))

@@ -1,0 +1,1 @@
+"""The reference to every method, made from the catalog, and the glossary."""
