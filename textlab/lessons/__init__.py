@@ -1,0 +1,1 @@
+"""The course: each lesson's text, and the experiments behind it."""

@@ -1,0 +1,90 @@
+"""The declaration of an experiment, and the texts that it runs on."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from textlab.core import Corpus, InputError, Labels, Mask
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.lessons.controls import Control
+from textlab.lessons.outcome import Outcome
+from textlab.reduce.sampling import stratified_sample
+
+MOST_DOCUMENTS = 800
+MOST_CHARACTERS = 400
+MOST_CLASSES = 6
+FEWEST_DOCUMENTS = 40
+FEWEST_IN_A_CLASS = 20
+_ENOUGH_LABELLED = 300
+_CONSIDERED = 20_000
+
+
+class Needs(Enum):
+    LANGUAGE = auto()
+    """It has examples of its own, in the language of the data."""
+    TEXTS = auto()
+    LABELS = auto()
+
+
+@dataclass(frozen=True)
+class Experiment:
+    run: Callable[..., Outcome]
+    """Takes the corpus, then what `slow` gave if there is one, then the controls' values by name."""
+    controls: tuple[Control, ...]
+    page: str
+    """Where the same thing is done in earnest."""
+    _: KW_ONLY
+    needs: Needs = Needs.LABELS
+    slow: Callable[[Corpus], Any] | None = None
+    """A job: it gives plain values for every setting of the controls, so `run` only draws them."""
+    light: bool = False
+    """Arithmetic alone, which needs no worker."""
+    leaks: bool = False
+
+
+def excerpt(corpus: Corpus, needs: Needs) -> Corpus:
+    """As much of a corpus as an experiment can answer on in a moment. Its notices say what was left out."""
+    return memo(digest("lesson-excerpt", corpus.digest, needs.name), lambda: _excerpt(corpus, needs))
+
+
+def _excerpt(corpus: Corpus, needs: Needs) -> Corpus:
+    if needs is Needs.LANGUAGE:
+        return replace(Corpus.from_texts([]), language=corpus.language)
+    truth, usable = corpus.labels.truth(), np.flatnonzero(corpus.has_text)
+    rows = usable[stratified_sample(truth.codes[usable], _CONSIDERED, 0)]
+    rows = rows[corpus.texts.gather(rows).str.head(MOST_CHARACTERS).is_first_distinct().to_numpy()]
+    if len(rows) < FEWEST_DOCUMENTS:
+        raise InputError(
+            f"This experiment needs {FEWEST_DOCUMENTS} different texts, and your corpus has {len(rows)}; "
+            "choose a sample as the data."
+        )
+    in_classes = _in_large_classes(truth.take(rows))
+    if needs is Needs.LABELS and not in_classes.any():
+        raise InputError(
+            f"This experiment needs labels: two classes with {FEWEST_IN_A_CLASS} different texts each, which your "
+            "corpus lacks. Choose a sample as the data, or a label column on the Corpus page."
+        )
+    labelled = needs is Needs.LABELS or in_classes.sum() >= min(_ENOUGH_LABELLED, len(rows) / 2)
+    rows = rows[in_classes] if labelled else rows
+    rows = rows[stratified_sample(truth.codes[rows], MOST_DOCUMENTS, 0)]
+    texts = corpus.texts.gather(rows)
+    part = Corpus.from_texts(texts.str.head(MOST_CHARACTERS), truth.take(rows).names() if labelled else None)
+    notices = []
+    if len(part) < len(corpus):
+        fewer = labelled and len(part.labels.classes) < np.count_nonzero(truth.sizes())
+        among = f", from the {len(part.labels.classes)} largest classes" * bool(fewer)
+        notices.append(f"This uses {len(part):,} of the {len(corpus):,} documents{among}, with no repeats.")
+    if (texts.str.len_chars() > MOST_CHARACTERS).any():
+        notices.append(f"Each is cut to its first {MOST_CHARACTERS} characters.")
+    return replace(part, language=corpus.language, notices=tuple(notices))
+
+
+def _in_large_classes(labels: Labels) -> Mask:
+    """No row, unless there are two such classes."""
+    sizes = labels.sizes()
+    largest = [code for code in np.argsort(-sizes, kind="stable")[:MOST_CLASSES] if sizes[code] >= FEWEST_IN_A_CLASS]
+    return np.isin(labels.codes, largest if len(largest) > 1 else [])

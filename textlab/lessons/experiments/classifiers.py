@@ -1,0 +1,192 @@
+"""Lesson 8: the shapes that classifiers draw, and what becomes of them on new documents."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from textlab.classify.linear_methods import LINEAR_SVM, LOGISTIC_REGRESSION, NAIVE_BAYES, ROCCHIO
+from textlab.classify.similarity_methods import KERNEL_SVM, NEIGHBOURS
+from textlab.classify.tree_methods import ADABOOST, BAGGING, DECISION_TREE, RANDOM_FOREST
+from textlab.core import Corpus, Floats, InputError, Labels, Recipe, Step, fit
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.core.progress import span
+from textlab.evaluate.splits import Fold
+from textlab.figures.theme import MUTED, class_colour
+from textlab.lessons.charts import bars, document_map, lines
+from textlab.lessons.controls import Choice, Text
+from textlab.lessons.experiment import Experiment
+from textlab.lessons.outcome import Beside, Chart, Outcome
+from textlab.lessons.trials import (
+    CONTENT_WORDS,
+    COUNT_WORDS,
+    HOLD_OUT,
+    ON_HOLD_OUT,
+    WEIGHTED_WORDS,
+    WORDS,
+    largest_classes,
+    short_examples,
+    typed,
+)
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+from textlab.reduce.linear_methods import DISCRIMINANT
+
+_CLASSIFIERS = {
+    "Rocchio": ROCCHIO.step(contrast=0),
+    "Logistic regression": LOGISTIC_REGRESSION.step(),
+    "Linear SVM": LINEAR_SVM.step(c=10),
+    "Kernel SVM": KERNEL_SVM.step(gamma=20),
+    "1 nearest neighbour": NEIGHBOURS.step(k=1),
+    "15 nearest neighbours": NEIGHBOURS.step(),
+    "Decision tree": DECISION_TREE.step(),
+    "Random forest": RANDOM_FOREST.step(trees=30),
+}
+_LEAVES = ("2", "3", "5", "10", "20", "40", "80")
+_TREES, _WRONG = (1, 4, 16, 48), {"None": 0.0, "A quarter": 0.25}
+_GRID = np.linspace(-0.55, 0.55, 111)
+_MOST_WORDS = 11
+_ON_THE_MAP = f"The largest classes, on a discriminant map made from the training documents. {ON_HOLD_OUT}"
+
+
+@dataclass(frozen=True, eq=False)
+class _Plane:
+    corpus: Corpus
+    fold: Fold
+    points: Floats
+
+    @classmethod
+    def of(cls, whole: Corpus) -> "_Plane":
+        corpus = largest_classes(whole, 3)
+        (fold,) = HOLD_OUT.make_folds(corpus)
+        recipe = Recipe((*CONTENT_WORDS, *WEIGHTED_WORDS, DISCRIMINANT.step(dimensions=2, components=15)))
+        points = fit(recipe, corpus.documents.take(fold.train), corpus.labels.take(fold.train)).transform(
+            corpus.documents
+        )
+        points = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
+        low, high = np.quantile(points[fold.train], [0.01, 0.99], axis=0)
+        return cls(corpus, fold, (points - (low + high) / 2) / np.maximum(high - low, 1e-9))
+
+    def classify(self, step: Step, points: Floats) -> tuple[np.ndarray, float, float]:
+        """The class at each of `points`, then the accuracy on the training and the held-out documents."""
+        truth = self.corpus.labels.codes
+        present, codes = np.unique(truth[self.fold.train], return_inverse=True)
+        # Rocchio and the neighbours compare by cosine, which on a raised plane is all but the distance seen on the map.
+        raised = np.pad(np.vstack([self.points, points]), ((0, 0), (0, 1)), constant_values=1).astype(np.float32)
+        rows = raised if step.method in (ROCCHIO, NEIGHBOURS) else raised[:, :2]
+        found = present[step.estimator(0).fit(rows[self.fold.train], codes).predict_proba(rows).argmax(axis=1)]
+        learned, held = (float(np.mean(found[part] == truth[part])) for part in (self.fold.train, self.fold.test))
+        return found[len(truth) :], learned, held
+
+    def regions(self, step: Step) -> tuple[go.Figure, float, float]:
+        found, learned, held = self.classify(step, np.dstack(np.meshgrid(_GRID, _GRID)).reshape(-1, 2))
+        last = len(self.corpus.labels.classes) - 1
+        scale = [(code / last, class_colour(code)) for code in range(last + 1)]
+        cells = {"z": found.reshape(len(_GRID), -1).astype(np.int8), "zmin": 0, "zmax": last, "colorscale": scale}
+        figure = document_map(self.corpus, self.points, self.fold.train)
+        figure.add_heatmap(x=_GRID, y=_GRID, **cells, opacity=0.22, showscale=False, hoverinfo="skip")
+        return figure.update_xaxes(range=_GRID[[0, -1]]).update_yaxes(range=_GRID[[0, -1]]), learned, held
+
+
+def _plane(corpus: Corpus) -> _Plane:
+    return memo(digest("lesson-plane", corpus.digest), lambda: _Plane.of(corpus))
+
+
+def regions(corpus: Corpus, classifier: str) -> Outcome:
+    figure, learned, held = _plane(corpus).regions(_CLASSIFIERS[classifier])
+    return Outcome(
+        [Chart.of(figure, f"{classifier}: its regions, under the training documents")],
+        f"It gets {learned:.0%} of these training documents right, and {held:.0%} of the held-out ones.",
+        _ON_THE_MAP,
+    )
+
+
+def bayes(corpus: Corpus, sentence: str) -> Outcome:
+    (fold,) = HOLD_OUT.make_folds(corpus)
+    recipe = Recipe((*WORDS, COUNT_WORDS, NAIVE_BAYES.step(smoothing=1)))
+    model = fit(recipe, corpus.documents.take(fold.train), corpus.labels.take(fold.train))
+    text = sentence.strip() or short_examples(corpus, fold.test, 1)[0][0]
+    typed(text)
+    counts, scorer, names = model.last_input([text]), model.estimator.scorer_, model.last_input_names()
+    if not counts.nnz or names is None:
+        raise InputError("The training documents have none of these words; try others.")
+    first, second = np.argsort(-scorer.scores(counts)[0], kind="stable")[:2].tolist()
+    votes = counts.data * (scorer.weights[counts.indices, first] - scorer.weights[counts.indices, second])
+    prior, strongest = scorer.intercepts[first] - scorer.intercepts[second], np.argsort(-np.abs(votes))[:_MOST_WORDS]
+    words, values = [*names.gather(counts.indices[strongest]), "(class sizes)"], [*votes[strongest], prior]
+    figure = bars(words, values, "+.2f", [class_colour(first if value > 0 else second) for value in values])
+    winner, runner_up, total = model.classes[first], model.classes[second], float(votes.sum() + prior)
+    return Outcome(
+        [Chart.of(figure, f"Right for “{winner}”, left for “{runner_up}”")],
+        f"For “{text}”, the log odds add up to {total:+.2f} in favour of “{winner}”. The loudest word is “{words[0]}”.",
+        f"Word counts with add-one smoothing; at most the {_MOST_WORDS} loudest words. Unknown words have no vote.",
+    )
+
+
+def grow_ensembles(corpus: Corpus) -> dict[tuple[str, str], list[float]]:
+    """Held-out accuracy for each number of trees, by the share of wrong labels and the method."""
+    (fold,) = HOLD_OUT.make_folds(corpus)
+    true, classes, random = corpus.labels.codes[fold.train], corpus.labels.classes, np.random.default_rng(0)
+    draws, others = random.random(len(true)), (true + random.integers(1, len(classes), len(true))) % len(classes)
+    truth, found = corpus.labels.take(fold.test).names().to_numpy(), dict[tuple[str, str], list[float]]()
+    settings = list(product(_WRONG, ("Bagging", "Boosting"), _TREES))
+    for place, (wrong, method, trees) in enumerate(settings):
+        step = BAGGING.step(models=trees) if method == "Bagging" else ADABOOST.step(rounds=trees, leaves=8)
+        labels = Labels(np.where(draws < _WRONG[wrong], others, true), classes)
+        with span(place / len(settings), (place + 1) / len(settings), method):
+            model = fit(
+                Recipe((*DEFAULT_PREPARATION, *WEIGHTED_WORDS, step)), corpus.documents.take(fold.train), labels
+            )
+        found.setdefault((wrong, method), []).append(
+            float(np.mean(model.predict(corpus.documents.take(fold.test)) == truth))
+        )
+    return found
+
+
+def ensembles(corpus: Corpus, grown: dict[tuple[str, str], list[float]], wrong: str) -> Outcome:
+    bagged, boosted = grown[wrong, "Bagging"], grown[wrong, "Boosting"]
+    curves = {"Bagging, of full trees": bagged, "AdaBoost, of trees with 8 leaves": boosted}
+    figure = lines(_TREES, curves, _doubling("Trees", _TREES), {"tickformat": ".0%", "range": [0, 1.02]})
+    return Outcome(
+        [Chart.of(figure, "Held-out accuracy")],
+        f"From 1 tree to {_TREES[-1]}, bagging goes from {bagged[0]:.0%} to {bagged[-1]:.0%}, and boosting from "
+        f"{boosted[0]:.0%} to {boosted[-1]:.0%}.",
+        f"TF-IDF of single words. {ON_HOLD_OUT} Its labels are never spoiled, and a gap of a few points may be chance.",
+    )
+
+
+def overfitting(corpus: Corpus, leaves: str) -> Outcome:
+    plane, sizes = _plane(corpus), [int(size) for size in _LEAVES]
+    scores = np.array([plane.classify(DECISION_TREE.step(leaves=size), np.zeros((0, 2)))[1:] for size in sizes])
+    figure, learned, held = plane.regions(DECISION_TREE.step(leaves=int(leaves)))
+    curves = lines(
+        sizes,
+        {"Training": scores[:, 0], "Held out": scores[:, 1]},
+        _doubling("Most leaves", sizes),
+        {"tickformat": ".0%"},
+    )
+    curves.add_vline(int(leaves), line={"color": MUTED, "dash": "dash"})
+    figure.update_traces(marker_size=7, selector=0).update_layout(showlegend=False, margin_t=0)
+    return Outcome(
+        [Beside(Chart.of(figure, "The tree's regions"), Chart.of(curves, "Accuracy"))],
+        f"With up to {leaves} leaves the tree gets {learned:.0%} of its training documents right, "
+        f"and {held:.0%} of new "
+        f"ones. On new ones it does best with {sizes[scores[:, 1].argmax()]}: {scores[:, 1].max():.0%}.",
+        _ON_THE_MAP,
+    )
+
+
+def _doubling(title: str, ticks: Any) -> dict[str, Any]:
+    return {"title": title, "type": "log", "tickvals": list(ticks), "tickangle": 0}
+
+
+EXPERIMENTS = {
+    "regions": Experiment(regions, (Choice("classifier", "Classifier", tuple(_CLASSIFIERS)),), "train"),
+    "bayes": Experiment(bayes, (Text("sentence", "Sentence", {}, 3),), "predict"),
+    "ensembles": Experiment(
+        ensembles, (Choice("wrong", "Training labels made wrong", tuple(_WRONG)),), "train", slow=grow_ensembles
+    ),
+    "overfitting": Experiment(overfitting, (Choice("leaves", "Most leaves", _LEAVES, "40", ordered=True),), "train"),
+}

@@ -1,0 +1,185 @@
+"""Lesson 11: k-means, the silhouette, and a network that learns from both."""
+
+from typing import Any
+
+import numpy as np
+
+from textlab import catalog
+from textlab.cluster.agreement import agreement
+from textlab.cluster.describing import assign, cluster_corpus
+from textlab.cluster.geometry import centres, nearest_centre, sizes_of
+from textlab.cluster.methods import KMEANS, LCK_NFC
+from textlab.core import Corpus, Floats, InputError, Ints
+from textlab.core.literal import counted
+from textlab.figures.clusters_feedback import round_curves
+from textlab.figures.clusters_quality import silhouette_plot
+from textlab.figures.colouring import Colouring
+from textlab.figures.theme import MUTED, class_colour
+from textlab.lessons.charts import HEIGHT, document_map
+from textlab.lessons.controls import Choice, Number, Text
+from textlab.lessons.experiment import Experiment, Needs
+from textlab.lessons.experiments.bag_of_words import MIRRORED
+from textlab.lessons.experiments.reduction import reduced
+from textlab.lessons.outcome import Beside, Chart, Numbers, Outcome, Table, shaded
+from textlab.lessons.trials import on_a_line, typed, typed_lines
+from textlab.reduce.linear_methods import LSA, PCA
+
+_K, _LAST_STEP, _ROUNDS = 4, 30, 5
+_FILTERS = 8
+
+
+def lloyd(points: Floats, start: Floats, steps: int) -> list[tuple[Floats, Ints]]:
+    """The centres and the clusters after each step. Odd steps assign, and even ones move the centres."""
+    history: list[tuple[Floats, Ints]] = [(start, np.full(len(points), -1))]
+    for step in range(1, steps + 1):
+        at, clusters = history[-1]
+        if step % 2:
+            history.append((at, nearest_centre(points, at)))
+        else:
+            filled = sizes_of(clusters, len(at))[:, None] > 0
+            history.append((np.where(filled, centres(points, clusters, len(at)), at), clusters))
+    return history
+
+
+def kmeans(corpus: Corpus, step: int, start: int) -> Outcome:
+    points = reduced(corpus, LSA.step(dimensions=6), PCA.step(dimensions=2))[1]
+    if points.shape[1] < 2 or len(distinct := np.unique(points, axis=0)) < _K:
+        raise InputError("These texts are too alike to cluster; choose a sample as the data.")
+    history = lloyd(points, np.random.default_rng(start).permutation(distinct)[:_K], _LAST_STEP)
+    at, clusters = history[step]
+    colouring = Colouring.of_groups(clusters, [""] * _K, "")
+    figure = document_map(corpus, points, colouring=colouring).update_traces(marker_opacity=0.55)
+    for number in range(_K):
+        x, y = np.array([places[number] for places, _ in history[: step + 1]]).T
+        marker = {"size": [0] * step + [24], "symbol": "diamond", "opacity": 1, "line": {"color": "white", "width": 2}}
+        line = {"color": class_colour(number), "width": 3}
+        figure.add_scatter(x=x, y=y, mode="lines+markers", marker=marker, line=line, showlegend=False, hoverinfo="skip")
+    figure.update_yaxes(scaleanchor="x")
+    if not step:
+        title, finding = "The start", f"{_K} documents, picked at random, are the first centres."
+    else:
+        moved, spread = np.count_nonzero(clusters != history[step - 1][1]), np.square(points - at[clusters]).sum()
+        title = "Assign each document to its nearest centre" if step % 2 else "Move each centre to its documents' mean"
+        event = f"{counted(moved, 'document')} changed cluster. " if moved else "Nothing changed: k-means has settled. "
+        finding = event * (step % 2) + f"The squared distances add up to {spread:.1f}"
+        finding += (
+            f", from {np.square(points - history[step - 1][0][history[step - 1][1]]).sum():.1f}." if step > 1 else "."
+        )
+    method = f"k is {_K}, on a flat map of the documents. Diamonds are the centres, and lines their paths."
+    return Outcome([Chart.of(figure, f"Step {step}: {title}")], finding, method)
+
+
+def silhouette(corpus: Corpus, k: int) -> Outcome:
+    found = cluster_corpus(corpus, catalog.recipe_for(KMEANS.step(k=k)))
+    measured = found.silhouettes[np.isfinite(found.silhouettes)]
+    finding = (
+        f"The mean silhouette is {found.silhouette:.2f}, and {np.mean(measured < 0):.0%} of the documents are below 0."
+    )
+    if agreed := agreement(found.assignments, corpus.labels):
+        finding += f" Agreement with the {len(corpus.labels.classes)} classes, as NMI, is {agreed.scores['nmi']:.2f}."
+    return Outcome(
+        [Chart.of(silhouette_plot(found), "Each cluster's documents, from best placed to worst", HEIGHT)],
+        finding,
+        "k-means on 30 LSA dimensions, by cosine distance. The dashed line is the mean.",
+        found.notices,
+    )
+
+
+def bilstm(corpus: Corpus, sentences: str, reader: str) -> Outcome:
+    import torch
+
+    from textlab.cluster.feedback_network import TextEncoder
+    from textlab.neural.training import seeded
+
+    lines = typed_lines(sentences)[:2]
+    tokens = typed(*lines)
+    with seeded(0) as random, torch.no_grad():
+        words = random.normal(size=(len(tokens.vocabulary), 16)).astype(np.float32)
+        network = TextEncoder(words, 32, _FILTERS, recurrent=reader == "With the BiLSTM").eval()
+        read = np.split(tokens.ids.astype(np.int64), tokens.offsets[1:-1])
+        vectors = np.vstack([network(torch.tensor(ids[None]), torch.tensor([len(ids)])).numpy() for ids in read])
+    gaps = vectors[0] - vectors[1]
+    rows = [
+        [on_a_line(line, 22), *(shaded(value, "z.2f") for value in row)]
+        for line, row in zip(lines, vectors, strict=True)
+    ]
+    rows.append(["Difference", *(shaded(gap, "z.2f", 0.1) for gap in gaps)])
+    distance = float(np.linalg.norm(gaps))
+    return Outcome(
+        [
+            Numbers({"distance between the two vectors": f"{distance:.3f}"}),
+            Table(["Filter", *(str(n + 1) for n in range(_FILTERS))], rows, "Each sentence's vector"),
+        ],
+        "The two sentences get different vectors, so training has something to work on."
+        if distance > 1e-5
+        else "The two sentences get the same vector, and no training of the filters could part them.",
+        "LCK-NFC's own network, untrained, on random word vectors: this shows what it can tell apart, "
+        "not what it learns.",
+    )
+
+
+def run_rounds(corpus: Corpus) -> dict[str, Any]:
+    k = len(corpus.labels.classes) or _K
+    model, _ = assign(corpus, catalog.recipe_for(LCK_NFC.step(k=k, rounds=_ROUNDS, filters=64, max_tokens=30)))
+    clusterer = model.estimator
+    found, drawn = clusterer.grouping_.rounds, np.flatnonzero(clusterer.present_)
+    clusters = clusterer.for_every_document(found.clusters, -1)
+    agreed = [agreement(column, corpus.labels) for column in clusters.T]
+    maps = np.zeros((len(found.maps), len(corpus), 2), np.float32)
+    maps[:, drawn[found.drawn]] = found.maps
+    nmi = [each.scores["nmi"] for each in agreed if each]
+    return {
+        "k": k,
+        "clusters": clusters,
+        "maps": maps,
+        "drawn": drawn[found.drawn],
+        "silhouettes": found.silhouettes,
+        "nmi": nmi,
+    }
+
+
+def rounds(corpus: Corpus, found: dict[str, Any], number: int) -> Outcome:
+    colouring = Colouring.of_groups(found["clusters"][:, number], [""] * found["k"], "")
+    figure = document_map(corpus, found["maps"][number], found["drawn"], colouring).update_traces(marker_size=7)
+    low, high = found["maps"].min(axis=(0, 1)) - 0.05, found["maps"].max(axis=(0, 1)) + 0.05
+    figure.update_xaxes(range=[low[0], high[0]]).update_yaxes(range=[low[1], high[1]])
+    scores = {"Silhouette": found["silhouettes"]} | ({"NMI": found["nmi"]} if found["nmi"] else {})
+    curves = round_curves(scores, _ROUNDS, HEIGHT, ".1f").update_traces(line_width=3, marker_size=9)
+    curves.add_vline(number, line={"color": MUTED, "dash": "dash"}).update_yaxes(range=[0, 1])
+    told = {"Silhouette": "The silhouette", "NMI": "Agreement with the labels (NMI)"}
+    finding = " ".join(
+        f"{told[name]} is {values[number]:.2f}" + (f", against {values[0]:.2f} before feedback." if number else ".")
+        for name, values in scores.items()
+    )
+    return Outcome(
+        [
+            Beside(
+                Chart.of(figure, f"Round {number}: the network's vectors, by cluster"), Chart.of(curves, "Scores"), 0.58
+            )
+        ],
+        finding,
+        f"k is {found['k']}. The network never sees a label.",
+    )
+
+
+EXPERIMENTS = {
+    "kmeans": Experiment(
+        kmeans,
+        (Number("step", "Step", 0, _LAST_STEP, 1), Number("start", "Random start", 1, 5, 1)),
+        "clusters",
+        needs=Needs.TEXTS,
+    ),
+    "silhouette": Experiment(silhouette, (Number("k", "Clusters", 2, 10, 5),), "clusters", needs=Needs.TEXTS),
+    "bilstm": Experiment(
+        bilstm,
+        (
+            Text("sentences", "Two sentences", MIRRORED, 3),
+            Choice("reader", "One-word filters", ("Without the BiLSTM", "With the BiLSTM")),
+        ),
+        "clusters",
+        needs=Needs.LANGUAGE,
+    ),
+    "rounds": Experiment(
+        rounds, (Number("number", "Round", 0, _ROUNDS, _ROUNDS),), "clusters", needs=Needs.TEXTS, slow=run_rounds
+    ),
+}

@@ -1,0 +1,125 @@
+"""Lesson 13: a leak, made on purpose.
+
+`_leaky_weights` is the only code in TextLab that lets test labels reach a model. It gives a matrix and never an
+`Evaluation`, so nothing made from it can be saved as a run.
+"""
+
+import numpy as np
+import polars as pl
+
+from textlab.classify.linear_methods import LINEAR_SVM
+from textlab.core import Corpus, InputError, Ints, Labels, Matrix, Model, Recipe, fit_transform
+from textlab.evaluate.splits import Split
+from textlab.figures.theme import ACCENT, MUTED
+from textlab.lessons.charts import bars
+from textlab.lessons.controls import Choice
+from textlab.lessons.experiment import Experiment
+from textlab.lessons.outcome import Cell, Chart, Numbers, Outcome, Table, quoted, shaded
+from textlab.lessons.trials import COUNT_WORDS, HOLD_OUT, WORDS, evaluated, largest_classes
+from textlab.terms.counting import corpus_counts
+from textlab.terms.counts import document_frequencies
+from textlab.terms.formulas import DELTA_IDF
+from textlab.terms.methods import CHAR_NGRAMS, DELTA_TFIDF
+
+_SPLIT = Split("folds", folds=5)
+_FORMULAS = {formula.title.removeprefix("Delta: "): name for name, formula in DELTA_IDF.items()}
+_RED = "#e03131"
+_LISTED = 4
+
+
+def _two_classes(whole: Corpus, labels: str) -> Corpus:
+    corpus = largest_classes(whole, 2)
+    true = corpus.labels.without_empty_classes()
+    codes = np.random.default_rng(0).permutation(true.codes) if labels == "Shuffled" else true.codes
+    return corpus.with_labels(Labels(codes, true.classes))
+
+
+def _leaky_weights(corpus: Corpus, weighting: Recipe) -> tuple[Model, Matrix]:
+    """THE LEAK: fitted on every document's label, before any split."""
+    return fit_transform(weighting, corpus.documents, corpus.labels)
+
+
+def _leaky_accuracy(corpus: Corpus, weighting: Recipe) -> float:
+    weights, codes, right = _leaky_weights(corpus, weighting)[1], corpus.labels.codes, []
+    for fold in _SPLIT.make_folds(corpus):
+        svm = LINEAR_SVM.step().estimator(0).fit(weights[fold.train], codes[fold.train])
+        right.append(svm.predict_proba(weights[fold.test]).argmax(axis=1) == codes[fold.test])
+    return float(np.concatenate(right).mean())
+
+
+def shuffled(whole: Corpus, labels: str, formula: str) -> Outcome:
+    corpus = _two_classes(whole, labels)
+    weighting = Recipe((CHAR_NGRAMS.step(), DELTA_TFIDF.step(idf=_FORMULAS[formula])))
+    honest, leaked = (
+        evaluated(corpus, weighting.then(LINEAR_SVM.step()), _SPLIT).accuracy,
+        _leaky_accuracy(corpus, weighting),
+    )
+    chance = corpus.labels.sizes().max() / len(corpus)
+    names = ["LEAK: all labels", "Training folds only", "Always the larger class"]
+    figure = bars(names, [leaked, honest, chance], ".1%", [_RED, ACCENT, MUTED]).update_xaxes(range=[0, 1.15])
+    numbers = {
+        "documents": str(len(corpus)),
+        "points from the leak": f"{100 * (leaked - honest):+.1f}".replace("-", "−"),
+    }
+    return Outcome(
+        [Numbers(numbers), Chart.of(figure, "Accuracy, by which labels the weights were fitted on", 240)],
+        ("These labels are random, so there is nothing to learn. " * (labels == "Shuffled"))
+        + f"With the leak the test reports {leaked:.1%}; without it, {honest:.1%}.",
+        f"The classes {quoted(corpus.labels.classes)}; character n-grams, a linear SVM and the same 5 folds for both.",
+    )
+
+
+def mechanism(whole: Corpus, labels: str) -> Outcome:
+    corpus = _two_classes(whole, labels)
+    (fold,) = HOLD_OUT.make_folds(corpus)
+    weighting, terms = Recipe((*WORDS, COUNT_WORDS, DELTA_TFIDF.step())), corpus_counts(corpus, (*WORDS, COUNT_WORDS))
+    learned, held = terms.counts[fold.train], terms.counts[fold.test]
+    columns = np.flatnonzero((document_frequencies(learned) == 1) & (document_frequencies(held) == 1))
+    if not len(columns):
+        raise InputError("No word here is in just one training and one test document; choose a sample as the data.")
+    names, codes, classes = terms.names.gather(columns), corpus.labels.codes, corpus.labels.classes
+
+    def label_of(counts: Matrix, rows: Ints) -> Ints:
+        return np.asarray(codes[rows[counts[:, columns].toarray().argmax(axis=0)]])
+
+    def idf_of(model: Model) -> np.ndarray:
+        known = model.column_names()
+        assert known is not None
+        return np.asarray(model.estimator.idf_[names.cast(pl.Enum(known)).to_physical().to_numpy()])
+
+    taught, true = label_of(learned, fold.train), label_of(held, fold.test)
+    honest = idf_of(fit_transform(weighting, corpus.documents.take(fold.train), corpus.labels.take(fold.train))[0])
+    leaked, agree = idf_of(_leaky_weights(corpus, weighting)[0]), taught == true
+    shown = [*np.flatnonzero(agree)[-_LISTED:], *np.flatnonzero(~agree)[-_LISTED:]]
+    rows: list[list[str | Cell]] = [
+        [
+            names[int(at)],
+            classes[taught[at]],
+            classes[true[at]],
+            shaded(honest[at], "+.2f", 2.5),
+            shaded(leaked[at], "+.2f", 2.5),
+        ]
+        for at in shown
+    ]
+    sizes = [f"{np.abs(idf[~agree]).mean():.2f}" for idf in (honest, leaked)] if not agree.all() else []
+    return Outcome(
+        [
+            Table(
+                ["Word", "Training label", "Test label", "Honest idf", "LEAK idf"],
+                rows,
+                "Words in one training and one test document",
+            )
+        ],
+        f"Of {len(columns)} such words, {np.count_nonzero(~agree)} would mislead the model on the test document."
+        + (f" The leak takes their mean size from {sizes[0]} to {sizes[1]}." if sizes else ""),
+        f"A positive idf speaks for “{classes[1]}”, and a negative one for “{classes[0]}”.",
+    )
+
+
+_LABELS = Choice("labels", "Labels", ("Shuffled", "Real"))
+EXPERIMENTS = {
+    "shuffled": Experiment(
+        shuffled, (_LABELS, Choice("formula", "Delta idf", tuple(_FORMULAS), "BM25 as printed")), "train", leaks=True
+    ),
+    "mechanism": Experiment(mechanism, (_LABELS,), "terms", leaks=True),
+}

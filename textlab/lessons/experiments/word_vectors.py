@@ -1,0 +1,222 @@
+"""Lesson 6: what each kind of word vector is learned from."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from textlab.core import Corpus, Floats, InputError, Recipe, fit
+from textlab.core.literal import counted
+from textlab.core.progress import collecting_notices, span
+from textlab.embeddings.exploring import example_word, nearest, similarities, suggestions, word_in
+from textlab.embeddings.glove import cooccurrences
+from textlab.embeddings.in_context import Use, by_bilm, example_texts, uses_in
+from textlab.embeddings.methods import BILM, WORD2VEC
+from textlab.embeddings.sizing import Vocabulary
+from textlab.embeddings.subwords import subwords_of
+from textlab.embeddings.vectors import WordVectors, unit_length
+from textlab.lessons.controls import Choice, Number, Text, in_language
+from textlab.lessons.experiment import Experiment, Needs
+from textlab.lessons.outcome import Block, Cell, Chip, Chips, Look, Outcome, Table, quoted, shaded
+from textlab.lessons.trials import CONTENT_WORDS, WORDS, on_a_line, typed
+from textlab.preprocess.methods import DEFAULT_PREPARATION
+from textlab.preprocess.preparation import tokens_of
+
+_ARCHITECTURES, _WINDOWS = ("skip-gram", "CBOW"), ("2", "5")
+_SLIDING = {
+    "en": "The courier left my parcel at the wrong door",
+    "ko": "택배 기사가 상자를 옆집 문 앞에 두었다",
+    "zh": "快递员昨天把我的包裹放在邻居门口",
+}
+_TO_SPLIT = {"en": "apple", "ko": "배송비", "zh": "大学生"}
+_COMMON = 150
+_USES, _WORDS_IN_CONTEXT = 5, 3
+_CENTRED = f"word2vec on this corpus, without stop words; the {_COMMON} commonest words, with their mean taken off."
+
+
+def train_word2vec(corpus: Corpus) -> dict[str, Any]:
+    settings, vectors = list(product(_ARCHITECTURES, _WINDOWS)), {}
+    for place, (architecture, window) in enumerate(settings):
+        with span(place / len(settings), (place + 1) / len(settings), architecture):
+            step = WORD2VEC.step(architecture=architecture, window=int(window))
+            learned = fit(Recipe((*CONTENT_WORDS, step)), corpus.documents).estimator.word_vectors_
+        units = unit_length(learned.vectors[:_COMMON])
+        vectors[architecture, window] = unit_length(units - units.mean(axis=0))
+    if len(learned) < 6:
+        raise InputError("These texts have too few different words to compare; choose a sample as the data.")
+    sentence = typed(in_language(_SLIDING, corpus)).words(0)
+    return {"words": learned.words.head(_COMMON), "known": len(learned), "vectors": vectors, "sentence": sentence}
+
+
+def one_hot(corpus: Corpus, trained: dict[str, Any], word: str) -> Outcome:
+    vectors = WordVectors(trained["words"], trained["vectors"]["skip-gram", "5"])
+    if (chosen := word_in(vectors, word.strip() or example_word(vectors))) is None:
+        raise InputError(
+            f"“{word}” is not among the commonest words here; try {quoted(suggestions(vectors, word, 3))}."
+        )
+    cosines = vectors.cosines(chosen.vector)
+    order = np.argsort(-cosines, kind="stable")
+    places = [*order[:4], *order[-2:]]
+    hot = np.eye(len(places))
+    rows: list[list[str | Cell]] = [
+        [
+            vectors.words[int(place)],
+            " ".join(f"{bit:.0f}" for bit in hot[row]) + " …",
+            shaded(hot[row] @ hot[0], ".0f"),
+            "  ".join(f"{value:+.1f}" for value in vectors.vectors[place, :3]).replace("-", "−") + " …",
+            shaded(cosines[place], ".2f"),
+        ]
+        for row, place in enumerate(places)
+    ]
+    head = [
+        "Word",
+        f"One-hot: {trained['known']:,} numbers",
+        "Cosine",
+        f"Learned: {vectors.dimensions} numbers",
+        "Cosine",
+    ]
+    return Outcome(
+        [Table(head, rows, f"Nearest to “{chosen.text}”, and furthest from it")],
+        f"As one-hot vectors, all other words are equally unlike “{chosen.text}”. As learned ones, the nearest is "
+        f"“{vectors.words[int(order[1])]}”, at {cosines[order[1]]:.2f}.",
+        _CENTRED,
+    )
+
+
+def window(corpus: Corpus, trained: dict[str, Any], architecture: str, reach: str) -> Outcome:
+    words, side = trained["sentence"], int(reach)
+    centre, context = ("given", "guessed") if architecture == "skip-gram" else ("guessed", "given")
+    looks: dict[str, Look] = {"given": "accent", "guessed": "warm", "": "faded"}
+    blocks: list[Block] = []
+    for at, title in ((2, "One position of the window"), (3, "The next")):
+        roles = [centre if place == at else context * (abs(place - at) <= side) for place in range(len(words))]
+        blocks.append(Chips(title, [Chip(word, looks[role], role) for word, role in zip(words, roles, strict=True)]))
+    vectors = WordVectors(trained["words"], trained["vectors"][architecture, reach])
+    word = example_word(vectors)
+    near = nearest(vectors, vectors.vectors[vectors.places([word])[0]], 6, [word])
+    chips = [Chip(other, under=f"{cosine:.2f}") for other, cosine in zip(near.words, near.cosines, strict=True)]
+    pairs = sum(0 < abs(a - b) <= side for a, b in product(range(len(words)), repeat=2))
+    return Outcome(
+        [*blocks, Chips(f"After training this way on the corpus: nearest to “{word}”", chips)],
+        f"These {len(words)} tokens give {architecture} up to {pairs if architecture == 'skip-gram' else len(words)} "
+        f"guesses to learn from. It puts “{near.words[0]}” nearest to “{word}”.",
+        _CENTRED,
+    )
+
+
+def glove(corpus: Corpus, reach: int) -> Outcome:
+    tokens = tokens_of(CONTENT_WORDS, corpus.documents)
+    vocabulary = Vocabulary.of(tokens, None) if len(tokens.ids) else None
+    if vocabulary is None or not (pairs := cooccurrences(tokens, vocabulary, reach)).nnz:
+        raise InputError("No text here has two words that recur; choose a sample as the data.")
+    # The words are chosen at one window, so that they stay put as the control moves.
+    partners = cooccurrences(tokens, vocabulary, 3)[:8].toarray()
+    np.fill_diagonal(partners, 0)
+    shown = list(dict.fromkeys(place for pair in enumerate(partners.argmax(axis=1).tolist()) for place in pair))[:7]
+    names, counts = vocabulary.words.gather(shown).to_list(), pairs[shown][:, shown].toarray()
+    rows = [[name, *(shaded(n, ".1f", counts.max()) for n in row)] for name, row in zip(names, counts, strict=True)]
+    return Outcome(
+        [Table(["", *names], rows, "X, for a few common words and their usual neighbours")],
+        f"Of the {len(vocabulary) ** 2:,} cells of X, {pairs.nnz:,} are not 0: {pairs.nnz / len(vocabulary) ** 2:.1%}. "
+        "GloVe learns from those alone.",
+        "Counted as for GloVe's training, after stop words and rare words are left out.",
+    )
+
+
+def subwords(corpus: Corpus, word: str, lengths: str) -> Outcome:
+    if len(word.split()) != 1:
+        raise InputError("Type one word.")
+    word, (shortest, longest) = word.strip().lower(), (int(lengths[0]), int(lengths[-1]))
+    pieces = subwords_of(word, shortest, longest)
+    known = tokens_of(WORDS, corpus.documents).vocabulary.to_list()
+    own = {other: set(subwords_of(other, shortest, longest)) for other in known}
+    shared = {
+        other: [piece for piece in dict.fromkeys(pieces) if piece in own[other]] for other in known if other != word
+    }
+    relatives = sorted(filter(shared.get, shared), key=lambda other: (-len(shared[other]), len(other)))[:5]
+    met = [any(piece in theirs for theirs in own.values()) for piece in pieces]
+    chips = [Chip(piece, "accent" if seen else "plain") for piece, seen in zip(pieces, met, strict=True)]
+    table = Table(
+        ["A word of the corpus", "Pieces in common"], [[o, "  ".join(shared[o])] for o in relatives], text_columns=2
+    )
+    return Outcome(
+        [Chips("Its pieces; those that the corpus has are coloured", chips), *([table] if relatives else [])],
+        f"“{word}” {'is' if word in own else 'is not'} in the corpus. Of its {counted(len(pieces), 'piece')}, "
+        "the corpus "
+        f"has {sum(met)}, so fastText {'can build it a vector' if any(met) else 'has nothing to build from'}.",
+    )
+
+
+def train_bilm(corpus: Corpus) -> list[tuple[str, list[str], Floats, Floats]]:
+    """For a few common words: the word, its uses, its first-layer vector, and its vector in each use."""
+    with span(0, 0.95), collecting_notices():  # They speak of settings that a lesson lacks.
+        model = fit(
+            Recipe((*DEFAULT_PREPARATION, BILM.step(dimensions=48, epochs=4, max_tokens=10_000))), corpus.documents
+        )
+    tokens, found = tokens_of(CONTENT_WORDS, corpus.documents), []
+    for word in Vocabulary.of(tokens, 1).words.head(20) if len(tokens.ids) else ():
+        positions = np.unique(tokens.document_of_each_token()[tokens.ids == tokens.vocabulary.index_of(word)])
+        uses = [use for use in uses_in(example_texts(corpus, positions), DEFAULT_PREPARATION, word) if use][:_USES]
+        if len(uses) > 1:
+            alone = model.estimator.vectors_of(pl.Series([word] * len(uses)))
+            found.append((word, list(map(_around, uses)), alone, by_bilm(model, uses)))
+        if len(found) == _WORDS_IN_CONTEXT:
+            return found
+    raise InputError("Too few words recur in these texts; choose a sample as the data.")
+
+
+def contexts(corpus: Corpus, trained: list[tuple[str, list[str], Floats, Floats]], rank: int, layer: str) -> Outcome:
+    word, uses, alone, in_context = trained[rank - 1]
+    cosines = similarities(in_context if layer == "In context" else alone)
+    rows = [[f"{n + 1}. {use}", *(shaded(c, ".2f") for c in cosines[n])] for n, use in enumerate(uses)]
+    apart = cosines[np.triu_indices(len(uses), 1)]
+    return Outcome(
+        [Table(["", *(str(n + 1) for n in range(len(uses)))], rows, f"Cosines between uses of “{word}”")],
+        f"“{word}” has the same vector in every sentence."
+        if apart.min() > 0.9999
+        else f"“{word}” has another vector in each sentence: their cosines run from {apart.min():.2f} to {apart.max():.2f}.",
+        "A very small biLM, trained on at most 10,000 tokens of this corpus. It learns more grammar than meaning.",
+    )
+
+
+def _around(use: Use) -> str:
+    before = on_a_line(use.sentence[: use.start][::-1], 14)[::-1]
+    return f"{before} [{use.sentence[use.start : use.end]}] {on_a_line(use.sentence[use.end :], 14)}"
+
+
+EXPERIMENTS = {
+    "one-hot": Experiment(
+        one_hot, (Text("word", "Word", {}, longest=40),), "embeddings", needs=Needs.TEXTS, slow=train_word2vec
+    ),
+    "window": Experiment(
+        window,
+        (
+            Choice("architecture", "Architecture", _ARCHITECTURES),
+            Choice("reach", "Words on each side", _WINDOWS, ordered=True),
+        ),
+        "embeddings",
+        needs=Needs.TEXTS,
+        slow=train_word2vec,
+    ),
+    "glove": Experiment(glove, (Number("reach", "Words on each side", 1, 10, 3),), "embeddings", needs=Needs.TEXTS),
+    "subwords": Experiment(
+        subwords,
+        (
+            Text("word", "Word", _TO_SPLIT, longest=24),
+            Choice("lengths", "Characters in a piece", ("3", "3 to 6", "2 to 4")),
+        ),
+        "embeddings",
+        needs=Needs.TEXTS,
+    ),
+    "contexts": Experiment(
+        contexts,
+        (
+            Number("rank", "Common word", 1, _WORDS_IN_CONTEXT, 1),
+            Choice("layer", "Vector", ("In context", "The word alone")),
+        ),
+        "embeddings",
+        needs=Needs.TEXTS,
+        slow=train_bilm,
+    ),
+}

@@ -1,0 +1,111 @@
+"""What an experiment gives back. Every string is plain text, which the page escapes, except `Maths.latex`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+
+FONT_SIZE = 16
+Look = Literal["plain", "accent", "warm", "faded", "removed"]
+
+
+@dataclass(frozen=True)
+class Chart:
+    figure: dict[str, Any]
+    title: str
+
+    @classmethod
+    def of(cls, figure: go.Figure, title: str, height: int | None = None) -> "Chart":
+        """Any of the app's figures, in type that can be read from the back of a room."""
+        axis = {"tickfont_size": FONT_SIZE - 1, "title_font_size": FONT_SIZE, "fixedrange": True}
+        figure.update_xaxes(**axis).update_yaxes(**axis).update_traces(textfont_size=FONT_SIZE)
+        figure.update_layout(font_size=FONT_SIZE, legend_font_size=FONT_SIZE - 1, dragmode=False)
+        spec = figure.to_dict()
+        spec["layout"].pop("template", None)  # The page supplies its own, light or dark.
+        spec["layout"]["height"] = height or spec["layout"]["height"]
+        for trace in spec["data"]:
+            trace["type"] = trace["type"].replace("scattergl", "scatter")  # A lecture room's computer may lack WebGL.
+        return cls(spec, title)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    shade: float = 0.0
+    """From -1, warm, to 1, in the accent colour."""
+
+
+@dataclass(frozen=True)
+class Table:
+    head: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    title: str = ""
+    text_columns: int = 1
+    """So many are set to the left; the rest are centred."""
+
+
+@dataclass(frozen=True)
+class Chip:
+    text: str
+    look: Look = "plain"
+    under: str = ""
+
+
+@dataclass(frozen=True)
+class Chips:
+    """Tokens in a row."""
+
+    title: str
+    chips: Sequence[Chip]
+
+    @classmethod
+    def of(cls, title: str, words: Sequence[str], look: Look = "plain") -> "Chips":
+        return cls(title, [Chip(word, look) for word in words])
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Large figures, by what they measure."""
+
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Maths:
+    title: str
+    latex: str
+    """Never holds a user's text."""
+
+
+@dataclass(frozen=True)
+class Beside:
+    left: "Block"
+    right: "Block"
+    share: float = 0.5
+
+
+Block = Chart | Table | Chips | Numbers | Maths | Beside
+
+
+@dataclass(frozen=True)
+class Outcome:
+    blocks: Sequence[Block]
+    finding: str
+    """What happened, worded from the result."""
+    method: str = ""
+    """How it was measured, and any limit that applied."""
+    notices: Sequence[str] = ()
+
+
+def shaded(value: float, pattern: str, reach: float = 1.0) -> Cell:
+    """A number whose colour is strongest at `reach`."""
+    return Cell(format(value, pattern).replace("-", "−"), float(min(max(value / (reach or 1), -1), 1)))
+
+
+def quoted(words: Sequence[str]) -> str:
+    return listed([f"“{word}”" for word in words])
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)

@@ -1,0 +1,112 @@
+"""What several experiments do: cut typed text into words, test recipes, and say which did best."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from textlab.core import Corpus, Documents, InputError, Ints, Recipe, Step, Tokens
+from textlab.core.cache import memo
+from textlab.core.digest import digest
+from textlab.core.literal import display_width, shortened
+from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.splits import Split
+from textlab.evaluate.uncertainty import LEVEL, intervals, p_value
+from textlab.figures.training import model_accuracies
+from textlab.lessons.outcome import Chart, listed
+from textlab.preprocess.methods import DEFAULT_PREPARATION, PUNCTUATION, for_exploring
+from textlab.preprocess.preparation import tokens_of
+from textlab.terms.counting import corpus_counts
+from textlab.terms.counts import TermCounts
+from textlab.terms.methods import NGRAMS, TFIDF
+
+WORDS = (*DEFAULT_PREPARATION, PUNCTUATION.step())
+CONTENT_WORDS = for_exploring(DEFAULT_PREPARATION)
+COUNT_WORDS = NGRAMS.step(longest=1)
+WEIGHTED_WORDS = (COUNT_WORDS, TFIDF.step())
+FOLDS = Split("folds", folds=3)
+HOLD_OUT = Split("holdout", test_share=0.25)
+ON_FOLDS = "Accuracy is on held-out documents, over 3 folds; whiskers are 95% intervals."
+ON_HOLD_OUT = "A quarter of the documents is held out for the test."
+MOST_LINES = 6
+
+Scores = dict[str, tuple[float, float, float, bool]]
+"""By name: accuracy, the ends of its interval, and whether it is the best or within chance of it."""
+
+
+def typed(*texts: str) -> Tokens:
+    """The words of each text, in lower case."""
+    tokens = tokens_of(WORDS, Documents.of(texts))
+    if not texts or not tokens.lengths.all():
+        raise InputError("Every sentence needs at least one word; type some.")
+    return tokens
+
+
+def typed_lines(text: str, fewest: int = 2) -> list[str]:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not fewest <= len(lines) <= MOST_LINES:
+        raise InputError(f"Type from {fewest} to {MOST_LINES} lines here; there are {len(lines)}.")
+    return lines
+
+
+def content_counts(corpus: Corpus) -> TermCounts:
+    return corpus_counts(corpus, (*CONTENT_WORDS, COUNT_WORDS))
+
+
+def tested(corpus: Corpus, *steps: Step, split: Split = FOLDS) -> Evaluation:
+    """`steps` follow the default preprocessing."""
+    return evaluated(corpus, Recipe((*DEFAULT_PREPARATION, *steps)), split)
+
+
+def evaluated(corpus: Corpus, recipe: Recipe, split: Split = FOLDS) -> Evaluation:
+    return memo(
+        digest("lesson-run", corpus.digest, recipe.digest, repr(split)), lambda: evaluate(corpus, recipe, split)
+    )
+
+
+def compared(runs: Mapping[str, Evaluation]) -> Scores:
+    """The runs share their test rows."""
+    best = max(runs.values(), key=lambda run: run.accuracy)
+    return {
+        name: (run.accuracy, *intervals(run)["accuracy"], p_value(run, best, "accuracy") >= LEVEL)
+        for name, run in runs.items()
+    }
+
+
+def accuracy_chart(scores: Scores, title: str = "Held-out accuracy") -> Chart:
+    accuracies = {name: score[0] for name, score in scores.items()}
+    figure = model_accuracies(accuracies, [score[1:3] for score in scores.values()], [s[3] for s in scores.values()])
+    figure.update_xaxes(range=[0, 1.2], tickvals=[0, 0.5, 1]).update_yaxes(type="category")
+    return Chart.of(figure, title, 50 + 40 * len(scores))
+
+
+def verdict(scores: Scores) -> str:
+    best = max(scores, key=lambda name: scores[name][0])
+    behind = [f"“{name}”" for name, score in scores.items() if not score[3]]
+    if not behind:
+        return f"The best is “{best}”, at {scores[best][0]:.1%}, but chance could explain its lead."
+    rest = "the rest" if len(behind) == len(scores) - 1 > 1 else listed(behind)
+    return f"The best is “{best}”, at {scores[best][0]:.1%}, ahead of {rest} by more than chance."
+
+
+def short_examples(corpus: Corpus, among: Ints, count: int) -> list[tuple[str, str]]:
+    """Texts that fit on a line, each with its class. The classes take turns."""
+    texts, codes = corpus.texts.gather(among).to_list(), corpus.labels.codes[among]
+    order = np.argsort([abs(display_width(text) - 34) for text in texts], kind="stable")
+    turns = [np.count_nonzero(codes[order[:place]] == codes[row]) for place, row in enumerate(order)]
+    chosen = order[np.argsort(turns, kind="stable")[:count]]
+    return [(on_a_line(texts[row]), corpus.labels.classes[codes[row]]) for row in chosen]
+
+
+def on_a_line(text: str, width: int = 56) -> str:
+    """Cut to about `width` Latin letters."""
+    return shortened(text, width * len(text[:width]) // max(display_width(text[:width]), 1) or 1)
+
+
+def largest_classes(corpus: Corpus, count: int) -> Corpus:
+    """Only their documents. The class codes, and so the colours, stay."""
+    kept = np.argsort(-corpus.labels.sizes(), kind="stable")[:count]
+    return corpus.take(np.flatnonzero(np.isin(corpus.labels.codes, kept)))
+
+
+def first_seen(documents: Sequence[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(word for words in documents for word in words))

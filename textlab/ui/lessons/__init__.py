@@ -1,0 +1,1 @@
+"""The Lessons page: one renderer for every lesson."""
