@@ -32,6 +32,13 @@ def test_a_participant_joins_by_the_passphrase_and_opens_the_hosts_corpus(browse
 
         host = Tab(browser, server).open("hosting", owner=True)
         assert passphrase in host.text and OFFERED.name in host.text and "own.txt" not in host.go("Projects").text
+
+        host.go("Class").page.get_by_role("spinbutton", name="Disk, in MB").fill("1")
+        host.page.keyboard.press("Enter")
+        host.settle()
+        (tmp_path / "large.txt").write_text("".join(f"Text number {number}\n" for number in range(50_000)))
+        student.upload(tmp_path / "large.txt").page.get_by_text("1 MB of disk").wait_for()
+        assert "own.txt" in student.text and "large.txt" not in student.go("Projects").text
         assert student.outside_requests == host.outside_requests == [] and "Traceback" not in server.log
         student.context.close()
         host.context.close()

@@ -2,7 +2,7 @@ from tests.support.browser import Tab
 
 
 def test_a_project_goes_to_another_person_as_a_file_and_is_deleted(tab, browser, server, tmp_path):
-    tab.open("train").click("Use the sample").select("Model", "Rocchio").click("Train")
+    tab.open("train").click("Use the sample").select("Model", "Linear SVM").click("Train")
     accuracy = tab.page.get_by_test_id("stMetricValue").first.inner_text()
     tab.go("Projects").click("Rename").page.get_by_label("Name", exact=True).fill("__고객__ $a$")
     assert "__고객__ $a$" in tab.click("Save the name").text

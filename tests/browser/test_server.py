@@ -25,7 +25,7 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
     with Server(tmp_path) as server:
         owner = Tab(browser, server).open("train", owner=True)
         assert owner.page.url == f"{server.url}/train"
-        owner.click("Use the sample").select("Model", "Rocchio").click("Train")
+        owner.click("Use the sample").select("Model", "Linear SVM").click("Train")
         accuracy = owner.page.get_by_test_id("stMetricValue").first.inner_text()
         assert "No corpus yet" in Tab(browser, server).open("train").text
 
@@ -39,9 +39,9 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
     with Server(tmp_path, STREAMLIT_RUN, cwd=tmp_path) as server:
         owner = Tab(browser, server).open("train", owner=True)
         assert owner.page.get_by_test_id("stMetricValue").first.inner_text() == accuracy
-        assert "Rocchio" in owner.text and "other settings" not in owner.text
+        assert "Linear SVM" in owner.text and "other settings" not in owner.text
         owner.select("Model", "Kim's CNN").click("Train", jobs=False)
-        owner.page.get_by_text("Epoch").first.wait_for()
+        owner.page.locator("[class*=st-key-job-]", has_text="Epoch").wait_for()
         family = family_of(server)
         server.process.send_signal(signal.SIGINT)
         assert still_running(family) == [] and "Traceback" not in server.log

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 from tests.support.corpora import tiny_corpus
@@ -96,7 +97,11 @@ def test_on_a_full_disk_a_project_can_still_be_deleted(app, fill_disk):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a device that is always full")
-def test_a_command_that_prints_to_a_full_disk_says_so():
+def test_a_command_or_a_library_that_writes_to_a_full_disk_says_so():
+    table = pl.DataFrame({"row": range(100_000)})
+    for write in (table.write_csv, table.write_parquet):
+        with pytest.raises(InputError, match="The disk is full, so “out”"), files.writing(Path("out")):
+            write("/dev/full")
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run([sys.executable, "-m", "textlab", "methods"], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 2

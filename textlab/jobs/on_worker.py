@@ -61,8 +61,10 @@ def run(payload: bytes, job_id: str | None) -> bytes:
     except MemoryError:
         outcome = Outcome(problem=OUT_OF_MEMORY)
     except Exception as error:
-        full = isinstance(error, OSError) and is_disk_full(error) and write_problem(error, "the work in progress")
-        outcome = Outcome(problem=full) if full else Outcome(problem=UNEXPECTED, details=traceback.format_exc())
+        if is_disk_full(error):
+            outcome = Outcome(problem=write_problem(error, "the work in progress"))
+        else:
+            outcome = Outcome(problem=UNEXPECTED, details=traceback.format_exc())
     return bytes(cloudpickle.dumps(outcome))
 
 

@@ -20,6 +20,7 @@ DELETED = "This project has been deleted, so nothing more can be saved in it."
 
 _THIS_RUN = uuid.uuid4().hex[:8]  # A process in a container gets the same id at each start.
 _DRAFT = re.compile(r"\.textlab-(\d{1,9})-([0-9a-f]{8})-[0-9a-f]{32}\.part")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _tidied: set[Path] = set()
 _removed: set[Path] = set()
 _removing = threading.Lock()
@@ -49,21 +50,27 @@ def writing(path: Path) -> Iterator[None]:
     """Turns the system's refusal to write `path` into one sentence."""
     try:
         yield
-    except OSError as error:
+    except Exception as error:
+        if not (isinstance(error, OSError) or is_disk_full(error)):
+            raise
         if is_removed(path):
             raise InputError(DELETED) from error
         what = "this" if path.is_relative_to(home_folder()) else f"“{path}”"
         raise InputError(write_problem(error, what)) from error
 
 
-def write_problem(error: OSError, what: str) -> str:
+def write_problem(error: Exception, what: str) -> str:
     if is_disk_full(error):
         return f"The disk is full, so {what} could not be saved; free some space and try again."
-    return f"{what[0].upper()}{what[1:]} could not be written ({error.strerror}); check the folder and try again."
+    cause = getattr(error, "strerror", None) or error
+    return f"{what[0].upper()}{what[1:]} could not be written ({cause}); check the folder and try again."
 
 
 def is_disk_full(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    """Polars and XlsxWriter pass on only the system's words."""
+    if isinstance(error, OSError) and error.errno:
+        return error.errno in _NO_ROOM
+    return not isinstance(error, InputError) and any(os.strerror(number) in str(error) for number in _NO_ROOM)
 
 
 def draft_beside(path: Path) -> Path:

@@ -55,14 +55,14 @@ def ago(seconds: float) -> str:
 
 def _row(project: Project, is_current: bool) -> None:
     name, runs, size, used, actions = st.columns(_WIDTHS, vertical_alignment="center")
-    saved, run_count = bytes_in(project.folder / "saved"), len(project.saved(RUNS_SHELF).keys())
+    saved = bytes_in(project.folder / "saved")
     name.html(f"<p class='tl-heading'>{for_html(project.name)}</p><p class='tl-caption'>{_corpus_line(project)}</p>")
-    runs.text(f"{run_count:,}")
+    runs.text(f"{len(project.saved(RUNS_SHELF).keys()):,}")
     size.text(in_bytes(saved), help=f"Saved work. Its cache holds {in_bytes(bytes_in(project.folder / 'cache'))} more.")
     used.text(ago(time.time() - project.last_used))
     with actions.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"):
         if is_current:
-            st.badge("Open in this tab", color="blue")
+            st.badge("Current", color="blue")
         else:
             st.button("Open", key=f"open-{project.id}", on_click=session.switch_to, args=(project,))
         st.download_button(
@@ -74,7 +74,7 @@ def _row(project: Project, is_current: bool) -> None:
             on_click="ignore",
         )
         _rename(project)
-        _delete(project, run_count)
+        _delete(project)
     if saved > (most := st.get_option("server.maxUploadSize")) * 2**20:
         messages.caption(
             f"Its file may be over the {most:,} MB that an upload can have. To open it, start TextLab with "
@@ -101,7 +101,7 @@ def _rename(project: Project) -> None:
         st.form_submit_button("Save the name", type="primary", on_click=lambda: project.rename(st.session_state[key]))
 
 
-def _delete(project: Project, run_count: int) -> None:
+def _delete(project: Project) -> None:
     def delete() -> None:
         was_current = session.workspace().id == project.id
         session.projects().delete(project)
@@ -113,7 +113,7 @@ def _delete(project: Project, run_count: int) -> None:
     with st.popover("Delete", key=f"delete-{project.id}"), st.container(width=320):
         messages.heading(f"Delete “{project.name}”?")
         st.write(
-            f"Its corpus, label edits, {counted(run_count, 'run')} and models are removed from disk. "
+            "Its corpus, label edits, runs and models are removed from disk. "
             "This cannot be undone; download it first to keep a copy."
         )
         st.button("Delete for good", key=f"really-{project.id}", icon=":material/delete:", on_click=delete)
