@@ -43,7 +43,8 @@ def summary_html(subject: Subject, cluster: int, size: int, terms: int, examples
     share = size / len(corpus)
     facts = f"{counted(size, 'document')} ({share:.{int(share < 0.1)}%})"
     if subject.scored and (row := subject.scored.table[cluster]).any():
-        facts += f" · {row.max() / row.sum():.0%} labelled {shortened(corpus.labels.classes[row.argmax()], 40)}"
+        share_of_labels = f"{row.max() / row.sum():.0%}" if row.sum() == size else f"{row.max():,} of {row.sum():,}"
+        facts += f" · {share_of_labels} labelled {shortened(corpus.labels.classes[row.argmax()], 40)}"
     chips = "".join(f"<span>{for_html(shortened(term, 30))}</span>" for term in clustering.terms[cluster][:terms])
     positions = clustering.examples(corpus, cluster, examples) if examples else []
     quotes = "".join(f"<li>{for_html(shortened(corpus.texts[position], 200))}</li>" for position in positions)

@@ -69,6 +69,8 @@ def _scores(subject: Subject) -> None:
         st.metric("Silhouette", silhouette, help=_MEANINGS["silhouette"])
         for name, value in subject.scored.scores.items() if subject.scored else ():
             st.metric(SCORES[name], f"{value:.1%}" if name == "accuracy" else f"{value:.2f}", help=_MEANINGS[name])
+    if subject.scored and (counted := int(subject.scored.table.sum())) < total:
+        messages.caption(f"The scores against labels rest on the {counted:,} that were uploaded or typed.")
 
 
 def _views(subject: Subject) -> dict[str, Callable[[Subject], Listing | None]]:
