@@ -9,6 +9,8 @@ from textlab.core.arrays import Ints, Mask
 from textlab.core.corpus import Corpus
 from textlab.core.errors import InputError, unknown_choice
 
+_NOTICE_OPENING = "A subset of "
+
 
 @dataclass(frozen=True)
 class Subset:
@@ -72,8 +74,13 @@ class Subset:
         part = corpus.take(self.positions_in(corpus))
         if not part.has_text.any():
             raise InputError("No document with text meets all these conditions; loosen one of them.")
-        notice = f"A subset of {len(part):,} of the {len(corpus):,} documents: {'; '.join(conditions)}."
+        notice = f"{_NOTICE_OPENING}{len(part):,} of the {len(corpus):,} documents: {'; '.join(conditions)}."
         return replace(part, notices=(*corpus.notices, notice))
+
+
+def subset_notices(corpus: Corpus) -> list[str]:
+    """What says that it is a subset. The other notices, from reading the file, may quote its rows."""
+    return [notice for notice in corpus.notices if notice.startswith(_NOTICE_OPENING)]
 
 
 def containing(texts: pl.Series, search: str) -> Mask:

@@ -22,7 +22,11 @@ def list_rows(subject: Subject, places: Ints, name: str, code: int | None = None
     A ticked row is explained, and its position is given.
     """
     run = subject.run
-    extra: dict[str, Any] = {} if subject.has_current_labels else {"Label then": run.truth.take(places).names()}
+    extra: dict[str, Any] = {}
+    if not subject.has_current_labels:
+        extra["Label then"] = run.truth.take(places).names()
+    elif (run.truth.codes[places] != subject.corpus.labels.codes[run.positions[places]]).any():
+        extra["Tested against"] = run.truth.take(places).names()
     extra["Predicted"] = Labels(run.predicted[places], subject.classes).names()
     if code is None:
         extra["Confidence"] = run.probabilities[places, run.predicted[places]]
