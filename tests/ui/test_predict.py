@@ -45,7 +45,8 @@ def test_a_half_labelled_corpus_is_finished_and_counted(app, sample):
     assert metrics(app.open("predict", settings={"predict.precision": 80}))["Automatic"] > strict["Automatic"]
     shares = app.open("predict", settings={"predict.result": "Class shares"}).at.dataframe[0].value
     truth = dict(zip(sample.labels.classes, sample.labels.sizes() / 6, strict=True))
-    assert shares["Rows"].sum() == 600 and (shares["Corrected"] - shares["Class"].map(truth)).abs().max() < 3
+    assert shares["Rows"].sum() == 600 - strict["No usable text"]
+    assert (shares["Corrected"] - shares["Class"].map(truth)).abs().max() < 3
     for column, tick in (("channel", "email · "), ("date", "2026")):
         chart = app.open("predict", settings={"predict.by": column}).at.get("plotly_chart")[-1]
         assert tick in json.dumps(json.loads(chart.proto.spec)["layout"], ensure_ascii=False) and not app.problems

@@ -1,4 +1,4 @@
-"""Undoing a model's errors in a count of its predictions: the adjusted count of Gart and Buck (1966).
+"""Undoing a model's errors in a count of its predictions: the adjusted count.
 
 If M[i, j] is the share of class i's held-out rows that were predicted as j, true counts c give
 predicted counts cM. So c is estimated as the predicted counts times the inverse of M.
@@ -49,7 +49,7 @@ class Correction:
         return np.asarray(counts @ self._variance_of_one_row + self._variance_from_rates(counts))
 
     def tempered(self, predicted: Ints, counts: Floats) -> Floats:
-        """`counts` drawn back towards the predicted ones, as far as the difference is noise (James and Stein 1961).
+        """`counts` drawn back towards the predicted ones, as far as the difference is noise, by James and Stein's rule.
 
         With many classes and few held-out rows of each, a full correction adds more error than it removes.
         """

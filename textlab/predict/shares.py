@@ -77,7 +77,7 @@ def class_shares(labelling: Labelling, held_out: HeldOut | None, groups: Groups 
 
 
 def _corrected(counts: Ints, predicted: Ints, correction: Correction) -> Estimate:
-    """The sample's Wilson interval and the correction's own error add in squares (Zou and Donner 2008)."""
+    """The sample's Wilson interval and the correction's own error add in squares."""
     rows = counts.sum(axis=1, keepdims=True)
 
     def as_share(amounts: Floats) -> Floats:
