@@ -51,3 +51,31 @@ def test_a_subset_keeps_the_origins():
     corpus = with_origins([Origin.GROUPED] * 2 + [Origin.TYPED] * 38, [-1, -1, *CLEAN.labels.codes[2:]])
     labels = corpus.take(np.array([1, 2])).labels
     assert list(labels.came_from(Origin.TYPED)) == list(labels.truth().labelled) == [False, True]
+
+
+def test_an_edit_elsewhere_leaves_a_subsets_runs_current():
+    edited, part = with_origins([Origin.GROUPED] + [0] * 39, [-1, *CLEAN.labels.codes[1:]]), np.arange(1, 40)
+    assert edited.labels.digest != CLEAN.labels.digest
+    assert evaluate(CLEAN.take(part), RECIPE, Split()).outdated_for(edited.take(part)) == ""
+
+
+def test_the_files_training_rows_may_all_be_labelled_by_cluster():
+    corpus = with_origins([Origin.GROUPED] * 30 + [Origin.UPLOADED] * 10, [*[-1] * 30, *CLEAN.labels.codes[30:]])
+    corpus = replace(corpus, table=corpus.table.with_columns(part=np.repeat(["train", "test", "test"], [28, 2, 10])))
+    (fold,) = Split("column", column="part").make_folds(corpus)
+    assert list(fold.train) == list(range(28)) and list(fold.test) == list(range(30, 40))
+
+
+def test_a_blind_sample_with_no_other_label_is_tested_in_folds(app):
+    corpus = with_origins([Origin.BLIND] * 40, CLEAN.labels.codes)
+    with pytest.raises(InputError, match="no labelled row is left to learn from"):
+        Split("blind", labels_per_class=2).make_folds(corpus)
+    assert app.open("train", corpus).at.selectbox(key=f"train.split.{corpus.text_digest[:8]}.kind").value == "folds"
+
+
+def test_train_refuses_cluster_labels_before_any_click(app):
+    corpus = with_origins([Origin.GROUPED] * 40, [-1] * 40)
+    assert "random sample blind" in app.open("train", corpus).problems[0]
+    assert "Train" not in [button.label for button in app.at.button] and len(app.at.get("page_link")) >= 2
+    app.open("train", settings={f"train.split.{corpus.text_digest[:8]}.trust": True})
+    assert "Train" in [button.label for button in app.at.button] and not app.problems

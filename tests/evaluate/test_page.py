@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from tests.support.corpora import tiny_corpus
+from textlab.core import UNLABELLED, Labels, Origin
 from textlab.evaluate.evaluation import evaluate
 from textlab.evaluate.splits import Split
 from textlab.jobs.runs import run_task
@@ -25,6 +27,23 @@ def test_every_view_works_on_twelve_rows(app, train):
     for view in VIEWS:
         assert not app.open("evaluate", corpus, {"evaluate.view": view}).problems, view
     assert "Baseline: always" in app.html and "intervals are rough" in app.html
+
+
+@pytest.mark.parametrize(
+    ("model", "split"), [("em-naive-bayes", Split(labels_per_class=3)), ("label-spreading", Split("blind"))]
+)
+def test_every_view_works_on_labels_of_every_origin(app, train, model, split):
+    corpus = tiny_corpus(60)
+    origins, codes = np.arange(60) // 3 % len(Origin), corpus.labels.codes
+    unaided = np.select([origins == Origin.SUGGESTED, origins > Origin.SUGGESTED], [(codes + 1) % 3, UNLABELLED], codes)
+    corpus = corpus.with_labels(Labels(codes, corpus.labels.classes, origins, unaided))
+    train(corpus, model, split)
+    for view in VIEWS:
+        assert not app.open("evaluate", corpus, {"evaluate.view": view}).problems, view
+    assert "made before an edit" not in app.html and app.at.code
+    if split.kind != "blind":
+        listed = app.open("evaluate", settings={"evaluate.view": "Mistakes and why"}).at.dataframe[0].value
+        assert (listed["Label"] == listed["Predicted"]).any() and all(listed["Tested against"] != listed["Predicted"])
 
 
 def test_the_threshold_moves_the_scores_together(app, train, sample):

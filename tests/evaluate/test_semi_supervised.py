@@ -9,9 +9,10 @@ from sklearn.semi_supervised import LabelSpreading
 
 from textlab import catalog
 from textlab.classify import semi_supervised
-from textlab.classify.semi_supervised_methods import EM_BAYES, SEMI_SUPERVISED
+from textlab.classify.semi_supervised_methods import EM_BAYES, SELF_TRAINING, SEMI_SUPERVISED
 from textlab.core import Corpus
 from textlab.evaluate.evaluation import evaluate, fit_fold
+from textlab.evaluate.learning_curve import learning_curve
 from textlab.evaluate.splits import Split
 from textlab.workspace.model_file import train_final_model
 
@@ -66,6 +67,30 @@ def test_hiding_keeps_n_labels_a_class_and_the_same_test_rows():
     (whole,), (few,) = Split().make_folds(corpus), Split(labels_per_class=4).make_folds(corpus)
     assert list(corpus.labels.take(few.train).sizes()) == [4, 4, 4]
     assert list(few.test) == list(whole.test) and list(np.union1d(few.train, few.unlabelled)) == list(whole.train)
+
+
+def test_confidence_counts_the_words_that_the_unlabelled_rows_taught():
+    run = evaluate(Corpus.from_texts(*topics()), catalog.recipe_for(SELF_TRAINING.step()), Split(labels_per_class=4))
+    assert run.accuracy > 0.95 and run.probabilities.max(axis=1).mean() > 0.8
+
+
+def test_hiding_labels_does_not_weaken_the_baseline():
+    corpus = Corpus.from_texts(topics(30)[0], ["a rare one"] * 5 + ["usual"] * 25)
+    run = evaluate(corpus, catalog.recipe_for(EM_BAYES.step()), Split(labels_per_class=2))
+    assert run.baseline().accuracy == 5 / 6
+
+
+def test_a_hidden_copy_of_a_test_row_is_not_learned_from():
+    corpus = Corpus.from_texts("abcdAB", "pqpqpq")
+    corpus = replace(corpus, table=corpus.table.with_columns(x=np.repeat(["dev", "train", "test"], 2)))
+    assert not len(Split("column", column="x", labels_per_class=1).make_folds(corpus)[0].unlabelled)
+
+
+def test_the_learning_curve_takes_away_labels_and_not_texts():
+    corpus = Corpus.from_texts(*topics(150))
+    run = evaluate(corpus, catalog.recipe_for(EM_BAYES.step()), Split())
+    curve = learning_curve(corpus, run)
+    assert curve.rows[0] == 6 and (curve.predicted[0] == run.truth.codes).mean() > 0.95
 
 
 def test_hidden_labels_have_no_effect():

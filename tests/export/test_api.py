@@ -11,6 +11,7 @@ import pytest
 
 import textlab
 from tests.support.corpora import tiny_corpus
+from textlab.api.recipes import recipe_on
 from textlab.cli import main
 
 
@@ -62,6 +63,12 @@ def test_a_model_without_a_test_claims_nothing():
     assert untestable.scores == {} and untestable.predict(["blue"]) == ["b"] and "Not tested" in untestable.notices[-1]
 
 
+def test_a_named_model_gets_the_encoder_for_the_language():
+    korean = textlab.make_corpus(["배송이 늦어요", "요금이 비싸요"], ["배송", "요금"])
+    assert "multilingual" in str(recipe_on(korean, "transformer").to_json())
+    assert "multilingual" not in str(recipe_on(tiny_corpus(), "transformer").to_json())
+
+
 def test_columns_with_gaps_and_numbers(model_file):
     frame = pd.DataFrame({"text": ["late parcel", np.nan, "the bill"], "label": [1, None, 2]})
     for table in (frame, frame.convert_dtypes(), pl.from_pandas(frame)):
@@ -102,6 +109,11 @@ def test_a_bad_model_file_is_refused(model_file, tmp_path, change, refusal):
         (lambda: textlab.make_recipe("preprocess/tokenise", "char-cnn"), "works on text"),
         (lambda: textlab.make_recipe("knn", seed=-1), "seed must be"),
         (lambda: textlab.step("linear-svm", C=1), "choose one of: c"),
+        (lambda: textlab.make_split("holdout", column="author"), "has no column.*“groups”"),
+        (lambda: textlab.make_split("holdout", folds=10), "has no folds"),
+        (lambda: textlab.make_split("groups"), "name it with column"),
+        (lambda: textlab.make_split("folds", folds=2.5), "a whole number"),
+        (lambda: textlab.make_split("time", column="sent", date_order="dmy"), "day-first"),
     ],
 )
 def test_a_mistake_is_named(call, cause):

@@ -16,6 +16,7 @@ import pyarrow.parquet
 import pytest
 
 import textlab
+from tests.support.encoder import write_tiny_encoder
 from tests.support.vectors import tiny_vectors
 from textlab import catalog, join, make_recipe, step
 from textlab.cli import main
@@ -24,7 +25,7 @@ from textlab.corpus.assembling import assemble
 from textlab.corpus.reading import ReadOptions, read_path
 from textlab.corpus.subset import Subset
 from textlab.corpus.table import Found, Table
-from textlab.embeddings import library
+from textlab.embeddings import encoder_store, library
 from textlab.evaluate.evaluation import evaluate
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
@@ -156,6 +157,17 @@ def test_a_network_repeats_with_its_thesaurus(check_repeats, tickets):
     read = thesaurus.read_thesaurus(b"order, purchase, booking\nparcel, package, box\nrefund, money back", "mine.csv")
     recipe = make_recipe(step("kim-cnn", epochs=2, filters=4, dimensions=8, augment=1, thesaurus=thesaurus.offer(read)))
     check_repeats(tickets, recipe, Split(), [Supply(thesaurus.cache_key(read.name), lambda: read.table)])
+
+
+def test_an_encoder_run_repeats_and_says_what_to_download(check_repeats, tickets):
+    check_repeats(tickets, make_recipe("embeddings/encoder", "logistic-regression"), Split())
+    assert "textlab download sentence-transformers/all-MiniLM-L6-v2" in " ".join(Path("README.txt").read_text().split())
+
+
+def test_a_transformer_from_a_folder_repeats(check_repeats, tickets, tmp_path):
+    folder = encoder_store.fingerprinted(str(write_tiny_encoder(tmp_path / "my encoder")))
+    check_repeats(tickets, make_recipe(step("transformer", model=folder, epochs=1, learning_rate=0.003)), Split())
+    assert "looks for it in the folder" in Path("README.txt").read_text()
 
 
 def test_names_stay_text_to_a_real_python_and_shell(exported, tickets, tmp_path):

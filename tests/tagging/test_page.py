@@ -28,7 +28,7 @@ def test_a_file_is_trained_on_kept_and_not_lost_to_a_bad_one(app, with_parts_of_
 
     restarted = Workspace(app.workspace.folder)
     _, data = restarted.saved(work.SHELF).get(work.DATA)
-    assert work.latest_run(restarted, data)[1].tagger.types == ["IN", "NN", "NNP", "PRP", "VBD"]
+    assert work.kept_run(restarted, data)[1].tagger.types == ["IN", "NN", "NNP", "PRP", "VBD"]
 
 
 def test_a_saved_model_tags_typed_text_and_the_corpus(app, english_run):
@@ -49,3 +49,17 @@ def test_a_slow_model_waits_for_its_button_and_an_earlier_one_is_marked(app, wit
     assert not upload(app.open("tagging"), "Tagged", "a.conll", with_parts_of_speech.encode()).at.metric
     assert app.click("Train").at.metric and "other settings" not in app.html
     assert app.open("tagging", settings={"tagging.crf.l2": 2.0}).at.metric and "other settings" in app.html
+
+
+def test_only_the_model_on_show_is_saved_and_it_outlasts_the_cache(app, with_parts_of_speech, monkeypatch):
+    def saved():
+        return sorted(path.stem for path in (app.workspace.folder / "saved").rglob("*.textlab"))
+
+    upload(app.open("tagging"), "Tagged", "a.conll", with_parts_of_speech.encode())
+    before, (first, _) = saved(), app.workspace.saved(work.SHELF).get(work.RUN)
+    app.open("tagging", settings={"tagging.crf.window": 1})
+    assert saved() == before and app.workspace.saved(work.SHELF).get(work.RUN)[0] != first
+
+    monkeypatch.setattr("textlab.ui.tagging.page._UNASKED_SECONDS", 0)
+    app.open("tagging", settings={"tagging.crf.window": 2}).workspace.cached(work.RUNS_SHELF).clear()
+    assert app.restart().at.metric[0].value == "100.0%" and "other settings" not in app.html

@@ -12,5 +12,5 @@ from textlab.api.recipes import step as step
 from textlab.api.runs import Run as Run
 from textlab.api.runs import evaluate_model as evaluate_model
 from textlab.api.runs import train_model as train_model
+from textlab.api.splits import make_split as make_split
 from textlab.core import InputError as InputError
-from textlab.evaluate.splits import Split as Split

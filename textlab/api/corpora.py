@@ -22,10 +22,11 @@ def read_corpus(
     separator: str | None = None,
     header: bool | None = None,
     sheet: str | None = None,
+    language: str | None = None,
 ) -> Corpus:
     """Read a file or a folder as the Corpus page does. What is not given is guessed. Text columns are joined."""
     columns = (text,) if isinstance(text, str) else tuple(text)
-    options = ReadOptions(columns, GUESS if label is None else label, encoding, separator, header, sheet)
+    options = ReadOptions(columns, GUESS if label is None else label, encoding, separator, header, sheet, language)
     files = files_at(as_path(path))
     return corpus_in(files, read_table(files, options), options)
 

@@ -6,9 +6,11 @@ from typing import Any
 from textlab import catalog
 from textlab.api.values import PathLike, as_path
 from textlab.classify.methods import AUTO
-from textlab.core import InputError, Join, Kind, Recipe, Stage, Step
+from textlab.core import Corpus, InputError, Join, Kind, Recipe, Stage, Step
 from textlab.core.recipe import SEED
 from textlab.embeddings import library
+from textlab.embeddings.encoder_store import MULTILINGUAL
+from textlab.embeddings.params import ENCODER_NAME
 from textlab.neural import thesaurus
 
 AnyStep = str | Step | Join
@@ -54,8 +56,14 @@ def load_thesaurus(path: PathLike) -> str:
     return thesaurus.offer(thesaurus.load_path(as_path(path)))
 
 
-def as_recipe(recipe: Recipe | Step | str) -> Recipe:
-    return recipe if isinstance(recipe, Recipe) else make_recipe(recipe)
+def recipe_on(corpus: Corpus, given: Recipe | Step | str) -> Recipe:
+    """A classifier that is only named gets the encoder for the corpus's language, as on the command line."""
+    if not isinstance(corpus, Corpus):
+        raise TypeError(f"A corpus comes from textlab.read_corpus or make_corpus, and is no {type(corpus).__name__}.")
+    recipe = given if isinstance(given, Recipe) else make_recipe(given)
+    if not isinstance(given, str) or corpus.language == "en":
+        return recipe
+    return recipe.mapped(lambda each: each.updated(model=MULTILINGUAL) if ENCODER_NAME in each.method.params else each)
 
 
 def _as_step(given: AnyStep) -> Step | Join:

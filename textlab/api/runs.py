@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from textlab.api.classifier import Classifier
-from textlab.api.recipes import as_recipe
+from textlab.api.recipes import recipe_on
 from textlab.api.values import PathLike, as_path
 from textlab.core import Corpus, Labels, Recipe, Step
 from textlab.evaluate.evaluation import Evaluation, evaluate
@@ -45,7 +45,7 @@ class Run:
         """Every sample, cap and automatic adjustment."""
         found = [*self._corpus.notices, *self._evaluation.notices]
         if self._evaluation.split.kind != "column" and (own := split_column_of(self._corpus)):
-            found.append(f"The file's own split was not used; Split('column', column={own!r}) would use it.")
+            found.append(f"The file's own split was not used; make_split('column', column={own!r}) would use it.")
         return found
 
     def by_class(self) -> pl.DataFrame:
@@ -90,17 +90,20 @@ class Run:
         return "\n".join("".join(each if each.isprintable() else " " for each in line) for line in lines)
 
 
-def evaluate_model(corpus: Corpus, recipe: Recipe | Step | str = "auto", split: Split | None = None) -> Run:
+def evaluate_model(corpus: Corpus, recipe: Recipe | Step | str = "auto", *, split: Split | None = None) -> Run:
     """Score a recipe, or a classifier by its id. The default split is a 20% hold-out, or 5 folds for a small corpus."""
-    recipe = as_recipe(recipe)
+    if not isinstance(split, Split | None):
+        raise TypeError(f"A split comes from textlab.make_split, and is no {type(split).__name__}.")
+    recipe = recipe_on(corpus, recipe)
     evaluation = evaluate(corpus, recipe, split or Split.default_for(corpus, recipe.seed))
     return Run(corpus, replace(evaluation, models=()))
 
 
 def train_model(corpus: Corpus, recipe: Recipe | Step | str = "auto", *, test: bool = True) -> Classifier:
     """Test on the default split, then fit on every labelled row, as `textlab train` does."""
+    recipe = recipe_on(corpus, recipe)
     untestable = why_untestable(corpus) if test else ""
     if test and not untestable:
         return evaluate_model(corpus, recipe).final_model()
-    saved = train_final_model(corpus, as_recipe(recipe))
+    saved = train_final_model(corpus, recipe)
     return Classifier(replace(saved, notices=(*saved.notices, f"Not tested. {untestable}")) if untestable else saved)

@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from textlab.classify.base import Classifier, log_shares, require
+from textlab.classify.inner_splits import held_out_rows
 from textlab.classify.linear import Linear, fitted_svm
 from textlab.classify.neighbours import unit_rows
 from textlab.classify.semi_supervised_methods import MOST_UNLABELLED
@@ -37,9 +38,14 @@ class SemiSupervised(Classifier):
         if len(unknown) > MOST_UNLABELLED:
             notice(f"It learns from {MOST_UNLABELLED:,} of the {len(unknown):,} unlabelled rows, drawn at random.")
             unknown = np.sort(np.random.default_rng(self.seed).choice(unknown, MOST_UNLABELLED, replace=False))
+
+        def inner_rows(learned: Ints, held: Ints) -> tuple[Matrix, Matrix]:
+            """Confidence is calibrated on rows that keep the terms learned from the pool, as new documents will."""
+            return rows[known[learned]], held_out_rows(rows, (np.append(known[learned], unknown), known[held]))
+
         self.pool = rows[unknown]
         try:
-            return super().fit(rows[known], codes[known], refit)
+            return super().fit(rows[known], codes[known], refit or inner_rows)
         finally:
             self.pool = None
 

@@ -52,7 +52,9 @@ class Labels:
 
     @cached_property
     def digest(self) -> str:
-        history = [codes.astype(np.int32) for codes in (self.origins, self.unaided) if codes is not None]
+        """A subset that no edit touched has the digest that it had before."""
+        usual = ((self.origins, Origin.UPLOADED), (self.unaided, self.codes))
+        history = [codes.astype(np.int32) for codes, plain in usual if codes is not None and (codes != plain).any()]
         return digest(self.codes.astype(np.int32), self.classes, *history)
 
     @property

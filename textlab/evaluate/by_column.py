@@ -38,11 +38,16 @@ def split_column_of(corpus: Corpus) -> str | None:
 
 
 def by_role(corpus: Corpus, rows: Ints, name: str) -> Fold:
+    """`rows` are those that can be tested on. The training rows may all have labels of another origin."""
     roles = _roles(corpus.column(name).gather(rows))
     train, test, dev = (rows[(roles == role).fill_null(False).to_numpy()] for role in ("train", "test", "dev"))
-    if not len(train) or not len(test):
-        missing = "test" if len(train) else "train"
-        raise InputError(f"The column “{name}” marks no labelled row as “{missing}”; choose another column or split.")
+    learnable = len(train) or (_roles(corpus.column(name).filter(corpus.labels.checked.labelled)) == "train").any()
+    if not learnable or not len(test):
+        missing = "test" if learnable else "train"
+        row = (
+            "row with an uploaded or typed label" if learnable and corpus.labels.origins is not None else "labelled row"
+        )
+        raise InputError(f"The column “{name}” marks no {row} as “{missing}”; choose another column or split.")
     if roles.has_nulls():
         notice(f"Rows left out because “{name}” says neither train, dev nor test: {roles.null_count():,}.")
     return Fold(train, test, dev)

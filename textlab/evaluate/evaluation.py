@@ -35,7 +35,7 @@ class Evaluation(Result):
     probabilities: Floats
     """One column for each of `truth.classes`; 0 for a class that the fold's training rows lacked."""
     majority: int
-    """The commonest class of the training rows."""
+    """The commonest class of the training rows, those whose labels were hidden included."""
     train_seconds: float
     """For all folds. Work found in the cache counts at what it cost when it was done."""
     predict_seconds: float
@@ -124,7 +124,9 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
             fold_numbers[places], overlap[places] = number, np.isin(copies[fold.test], copies[fold.train])
         truth = split.truth(corpus).take(positions)
         _notice_overlap(overlap, probabilities.argmax(axis=1) == truth.codes)
-        alone = _probabilities_alone(corpus, recipe, folds, positions) if recipe.uses_unlabelled else None
+        alone = probabilities if recipe.uses_unlabelled else None
+        if recipe.uses_unlabelled and any(len(fold.unlabelled) for fold in folds):
+            alone = _probabilities_alone(corpus, recipe, folds, positions)
     return Evaluation(
         recipe=recipe,
         text_digest=corpus.text_digest,
@@ -140,7 +142,7 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
         overlap=overlap,
         truth=truth,
         probabilities=probabilities,
-        majority=int(np.sum([corpus.labels.take(fold.train).sizes() for fold in folds], axis=0).argmax()),
+        majority=_commonest_class(corpus, folds),
         train_seconds=clock.seconds["train"],
         # Tokenising and encoding ran once for all rows, but new documents would need their share.
         predict_seconds=clock.seconds["predict"] + clock.unlearned_seconds * len(positions) / len(corpus),
@@ -199,6 +201,12 @@ def refit_folds(corpus: Corpus, run: Evaluation) -> tuple[Model, ...]:
         with span(number / len(folds), (number + 1) / len(folds)):
             models.append(fit_fold(corpus, run.recipe, fold))
     return tuple(models)
+
+
+def _commonest_class(corpus: Corpus, folds: list[Fold]) -> int:
+    """Hiding labels makes the classes equal, and a baseline that then named a rare one would be easy to beat."""
+    rows = np.concatenate([part for fold in folds for part in (fold.train, fold.unlabelled)])
+    return int(corpus.labels.checked.take(rows).sizes().argmax())
 
 
 def _probabilities_alone(corpus: Corpus, recipe: Recipe, folds: list[Fold], positions: Ints) -> Floats:

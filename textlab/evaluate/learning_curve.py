@@ -27,7 +27,7 @@ def learning_curve(corpus: Corpus, run: Evaluation) -> LearningCurve:
     rows: list[int] = []
     predicted, notices, done = [], [], 0.0
     for share in SHARES:
-        smaller = [replace(fold, train=_share_of(corpus, fold.train, share, run.recipe.seed)) for fold in folds]
+        smaller = [_with_fewer_labels(corpus, fold, share, run.recipe.seed) for fold in folds]
         size = _mean_size(smaller)
         if size not in (*rows, _mean_size(folds)):
             try:
@@ -40,11 +40,12 @@ def learning_curve(corpus: Corpus, run: Evaluation) -> LearningCurve:
     return LearningCurve([*rows, _mean_size(folds)], [*predicted, run.predicted], tuple(notices))
 
 
-def _share_of(corpus: Corpus, train: Ints, share: float, seed: int) -> Ints:
-    """Stratified, with every class; each share contains the smaller ones."""
-    codes = corpus.labels.codes[train]
-    kept = stratified_holdout(codes, numbered(copies_in(corpus)[train]), share, seed)
-    return train[kept | ~np.isin(codes, codes[kept])]
+def _with_fewer_labels(corpus: Corpus, fold: Fold, share: float, seed: int) -> Fold:
+    """Stratified, with every class; each share contains the smaller ones. The other rows lose only their labels."""
+    codes = corpus.labels.codes[fold.train]
+    kept = stratified_holdout(codes, numbered(copies_in(corpus)[fold.train]), share, seed)
+    kept |= ~np.isin(codes, codes[kept])
+    return replace(fold, train=fold.train[kept], unlabelled=np.union1d(fold.unlabelled, fold.train[~kept]))
 
 
 def _mean_size(folds: list[Fold]) -> int:

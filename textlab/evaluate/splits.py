@@ -73,16 +73,31 @@ class Split:
         labels = corpus.labels.checked if self.trust_all else corpus.labels.truth()
         return Labels(labels.codes, labels.classes)
 
+    def check_testable(self, corpus: Corpus) -> None:
+        """Refuses labels of which too few were given without a model's or a cluster's help."""
+        truth = self.truth(corpus)
+        aided = (truth.codes != corpus.labels.checked.codes).any()
+        if self.kind != "blind" and aided and (truth.take(np.flatnonzero(corpus.has_text)).sizes() > 1).sum() < 2:
+            raise InputError(
+                "These labels came from clusters, selections or suggestions, and a test on them would flatter the "
+                "model; label a random sample blind on Review labels, or choose to test on such labels all the same."
+            )
+
     def make_folds(self, corpus: Corpus) -> list[Fold]:
         self._check()
         rows, truth = usable_rows(corpus), self.truth(corpus)
         testable = rows[truth.labelled[rows]]
-        _check_testable(corpus, truth, rows, self.kind == "blind")
+        self.check_testable(corpus)
+        _notice_aided(corpus, truth, rows)
         # Dealt by the truth, the folds stay as they are when a suggestion is accepted.
-        by_truth = corpus if corpus.labels.unaided is None else corpus.with_labels(truth)
+        by_truth = corpus if corpus.labels.unaided is None or self.kind == "column" else corpus.with_labels(truth)
         folds = [_blind_fold(corpus, testable)] if self.kind == "blind" else self._dealt(by_truth, testable)
         if len(others := np.setdiff1d(np.flatnonzero(corpus.has_text), testable, assume_unique=True)):
             folds = [self._with_others(corpus, fold, others, rows) for fold in folds]
+        if not all(len(fold.train) for fold in folds):
+            raise InputError(
+                "Beside the test rows and their copies, no labelled row is left to learn from; label more."
+            )
         if self.labels_per_class:
             folds = [self._with_few_labels(corpus, fold) for fold in folds]
         if typed := sum(int(corpus.labels.came_from(Origin.TYPED)[fold.test].sum()) for fold in folds):
@@ -137,7 +152,8 @@ class Split:
         codes = corpus.labels.codes[distinct]
         kept = np.sort(np.concatenate([distinct[codes == code][: self.labels_per_class] for code in np.unique(codes)]))
         hidden = np.setdiff1d(np.concatenate([fold.train, fold.dev, fold.unlabelled]), kept)
-        return Fold(kept, fold.test, unlabelled=hidden)
+        copies = copies_in(corpus)
+        return Fold(kept, fold.test, unlabelled=hidden[~np.isin(copies[hidden], copies[fold.test])])
 
     def _stratified(self, corpus: Corpus, rows: Ints) -> list[Fold]:
         groups, codes = numbered(copies_in(corpus)[rows]), corpus.labels.codes[rows]
@@ -183,15 +199,10 @@ def usable_rows(corpus: Corpus) -> Ints:
     return rows
 
 
-def _check_testable(corpus: Corpus, truth: Labels, rows: Ints, blind: bool) -> None:
+def _notice_aided(corpus: Corpus, truth: Labels, rows: Ints) -> None:
     aided = truth.codes[rows] != corpus.labels.codes[rows]
     if not aided.any():
         return
-    if not blind and (truth.take(rows).sizes() > 1).sum() < 2:
-        raise InputError(
-            "These labels came from clusters, selections or suggestions, and a test on them would flatter the model; "
-            "label a random sample blind on Review labels, or choose to test on such labels all the same."
-        )
     notice(
         f"Labels from suggestions, clusters or selections, which are learned from but never tested on: {aided.sum():,}."
         + " Where one replaced a person's label, the test uses the person's." * bool(truth.labelled[rows][aided].any())

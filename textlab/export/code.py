@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from textlab.core import Corpus, InputError
+from textlab.corpus.subset import subset_notices
 from textlab.embeddings import encoder_store
 from textlab.embeddings.params import ENCODER_NAME, EVERY_CORE
 from textlab.evaluate.evaluation import Evaluation
@@ -16,7 +17,7 @@ from textlab.evaluate.metrics import scores
 from textlab.evaluate.wording import RANKED_BY, TITLES
 from textlab.export.attachments import DATA_FILE, RECIPE_FILE, SCRIPT_FILE, Attachment, attachments_of
 from textlab.export.folds import current_folds, is_random
-from textlab.export.run_data import Columns, columns_for, data_file, subset_notices
+from textlab.export.run_data import Columns, columns_for, data_file
 from textlab.export.script import python_script
 from textlab.jobs.task import Supply
 
@@ -87,8 +88,10 @@ class Code:
             "With other versions, another kind of processor or another number of cores, the numbers may differ "
             f"a little. The run was made with {versions or 'versions that were not recorded'}.",
         ]
+        # Names and paths stay whole, so that they can be copied.
+        wrapper = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False)
         blocks = [
-            textwrap.fill(each, 100) if isinstance(each, str) else textwrap.indent("\n".join(each), "    ")
+            wrapper.fill(each) if isinstance(each, str) else textwrap.indent("\n".join(each), "    ")
             for each in paragraphs
         ]
         return "\n\n".join(blocks) + "\n"

@@ -8,6 +8,7 @@ from plotly.offline import get_plotlyjs
 
 from textlab.core import Corpus
 from textlab.core.literal import counted
+from textlab.corpus.subset import subset_notices
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import (
     BASELINE,
@@ -24,7 +25,6 @@ from textlab.evaluate.wording import MEANINGS, TITLES, written, written_interval
 from textlab.export import report_facts as facts
 from textlab.export.folds import current_folds, is_random
 from textlab.export.report_figures import charts_of
-from textlab.export.run_data import subset_notices
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("textlab.export"),

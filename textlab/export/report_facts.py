@@ -10,6 +10,7 @@ import numpy as np
 from textlab.core import Corpus, Join, Kind, Origin, Step, Steps
 from textlab.core.literal import counted, shortened
 from textlab.corpus.languages import LANGUAGES
+from textlab.corpus.subset import subset_notices
 from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.leaderboard import Standing
 from textlab.evaluate.metrics import RATES, average_scores, class_scores, scores
@@ -17,7 +18,6 @@ from textlab.evaluate.splits import Fold
 from textlab.evaluate.tallies import confusion_matrix
 from textlab.evaluate.uncertainty import INTERVAL_SCORES, intervals
 from textlab.evaluate.wording import RANKED_BY, TITLES, written, written_interval, written_probability
-from textlab.export.run_data import subset_notices
 from textlab.figures.confusion import commonest_mix_ups
 
 MISTAKES = 25

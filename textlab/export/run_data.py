@@ -17,6 +17,7 @@ from textlab.core import UNLABELLED, Corpus, InputError, Ints, Labels, Origin
 from textlab.corpus import column_names
 from textlab.corpus.assembling import assemble
 from textlab.corpus.reading import GUESS, InputFile, ReadOptions, corpus_name
+from textlab.corpus.subset import subset_notices
 from textlab.corpus.table import Table
 from textlab.evaluate.splits import Split
 
@@ -92,11 +93,6 @@ def corpus_in(files: Sequence[InputFile], table: Table, options: ReadOptions) ->
         raise InputError(
             f"“{name}” no longer matches what TextLab noted in it; download it again, or save its rows as CSV."
         ) from error
-
-
-def subset_notices(corpus: Corpus) -> list[str]:
-    """The other notices from reading a file may quote its rows, and know nothing of later label edits."""
-    return [notice for notice in corpus.notices if notice.startswith("A subset of ")]
 
 
 def _restored(name: str, about: dict[str, Any], table: Table, options: ReadOptions) -> Corpus:

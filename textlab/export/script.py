@@ -33,9 +33,9 @@ def python_script(run: Evaluation, columns: Columns, attachments: Sequence[Attac
         _call("corpus = textlab.read_corpus", reading),
         *(f'{each.kind.variable} = textlab.{each.kind.loader}(HERE / "{each.kind.file}")' for each in attachments),
         _listed("recipe = textlab.make_recipe(", [*steps, f"seed={run.recipe.seed}"], ")", spread=True),
-        _call("split = textlab.Split", _split(run.split, columns)),
+        _call("split = textlab.make_split", _split(run.split, columns)),
         "",
-        "run = textlab.evaluate_model(corpus, recipe, split)",
+        "run = textlab.evaluate_model(corpus, recipe, split=split)",
         "print(run)",
     ]
     return "\n".join(lines) + "\n"
@@ -65,7 +65,7 @@ def _split(split: Split, columns: Columns) -> list[str]:
         "seed": split.seed if is_random(split) else None,
     }
     return [
-        _literal(split.kind),
+        _literal("groups" if split.by_group else split.kind),
         *(f"{name}={_literal(value)}" for name, value in settings.items() if value is not None),
     ]
 

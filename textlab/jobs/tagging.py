@@ -1,5 +1,7 @@
 """The Tagging page's work as tasks, and what a workspace keeps of it."""
 
+from functools import partial
+
 from textlab.core import Corpus, InputError, Step
 from textlab.core.digest import digest
 from textlab.jobs.task import Supply, Task
@@ -9,8 +11,9 @@ from textlab.tagging.tagger import Tagger, tag_corpus
 from textlab.workspace.workspace import Workspace
 
 SHELF = "tagging"
-DATA, FAILURE, OPENED = "data", "failure", "opened"
-"""Its keys: (files, data), (files, why they could not be read), and a model file's (name, digest, tagger)."""
+DATA, FAILURE, OPENED, RUN = "data", "failure", "opened", "run"
+"""Its keys: (files, data), (files, why they could not be read), a model file's (name, digest, tagger), and the
+(key, run) that was last trained or shown. Every change of a setting trains a tagger, so the others are only cached."""
 READING_SHELF = "tagging-imports"
 RUNS_SHELF = "taggers"
 SPANS_SHELF = "tagged-corpora"
@@ -45,12 +48,18 @@ def training_task(data: TaggedData, step: Step, seed: int) -> Task:
     # With a test file nothing is left to chance.
     key = f"{data.digest}-{digest(step.to_json(), seed if data.test is None else None)}"
     arguments = (Supply(f"tagged-data-{data.digest}", lambda: data), step, seed)
-    return Task("Training the CRF", RUNS_SHELF, key, train_tagger, arguments, saved=True)
+    return Task("Training the CRF", RUNS_SHELF, key, train_tagger, arguments, before_keeping=partial(keep_run, key))
 
 
-def latest_run(workspace: Workspace, data: TaggedData) -> tuple[str, TaggingRun] | None:
-    shelf = workspace.saved(RUNS_SHELF)
-    return next(((key, run) for key in reversed(shelf.keys(data.digest)) if (run := shelf.get(key))), None)
+def keep_run(key: str, workspace: Workspace, run: TaggingRun) -> TaggingRun:
+    workspace.saved(SHELF).put(RUN, (key, run))
+    return run
+
+
+def kept_run(workspace: Workspace, data: TaggedData) -> tuple[str, TaggingRun] | None:
+    """None if it was trained on other sentences."""
+    kept = workspace.saved(SHELF).get(RUN)
+    return kept if kept and kept[0].startswith(data.digest) else None
 
 
 def tagger_supply(key: str, tagger: Tagger) -> Supply:

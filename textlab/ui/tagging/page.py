@@ -10,7 +10,7 @@ from textlab.core import Step
 from textlab.core.literal import counted
 from textlab.core.recipe import SEED
 from textlab.jobs import tagging as work
-from textlab.tagging.evaluation import estimated_seconds
+from textlab.tagging.evaluation import TaggingRun, estimated_seconds
 from textlab.tagging.method import CRF
 from textlab.tagging.sources import TaggedData, TaggedFiles
 from textlab.tagging.tagger import Tagger
@@ -76,21 +76,42 @@ def _data_and_settings(files: TaggedFiles, data: TaggedData) -> tuple[Step, int]
 
 
 def _trained(files: TaggedFiles, data: TaggedData, step: Step, seed: int) -> Subject | None:
-    task, seconds = work.training_task(data, step, seed), estimated_seconds(data, step)
-    key, button = task.key, "Train" if seconds > _UNASKED_SECONDS else None
     with st.container():
-        if (run := jobs.obtain(task, button=button)) is None:
-            for job in jobs.active(work.RUNS_SHELF):
-                if job.key != key:  # Started before a setting changed: it must still show its Cancel.
-                    jobs.progress_panel(job)
-            if not button:
-                return None
-            messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
-            if (earlier := work.latest_run(session.workspace(), data)) is None:
-                return None
-            key, run = earlier
-            layout.other_settings_warning()
+        found = _run(data, step, seed)
+    if found is None:
+        return None
+    key, run = found
     return Subject(key, run.tagger, data.train, run.held_out, files.example)
+
+
+def _run(data: TaggedData, step: Step, seed: int) -> tuple[str, TaggingRun] | None:
+    """The run for these settings; or else, while a slow one waits for its button, the one before."""
+    workspace, task = session.workspace(), work.training_task(data, step, seed)
+    if (kept := work.kept_run(workspace, data)) and kept[0] == task.key:
+        _other_jobs(task.key)
+        return kept
+    seconds = estimated_seconds(data, step)
+    button = "Train" if seconds > _UNASKED_SECONDS else None
+    run = jobs.obtain(task, button=button)
+    running = _other_jobs(task.key)
+    if run is not None:
+        return task.key, work.keep_run(task.key, workspace, run)
+    if not button:
+        return None
+    if not running:
+        messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+    if kept:
+        layout.other_settings_warning()
+    return kept
+
+
+def _other_jobs(key: str) -> bool:
+    """One that began before a setting changed must still show its Cancel. Gives whether any job is under way."""
+    running = jobs.active(work.RUNS_SHELF)
+    for job in running:
+        if job.key != key:
+            jobs.progress_panel(job)
+    return bool(running)
 
 
 def _opened_card(name: str, tagger: Tagger) -> None:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
-from textlab.core import Corpus, Origin
+from textlab.core import Corpus, InputError, Labels, Origin
 from textlab.core.cache import memo
 from textlab.corpus.dates import date_columns
 from textlab.evaluate.splits import Split, split_column_of
-from textlab.ui import controls, session
+from textlab.ui import controls, navigation, session
 from textlab.ui.dates import date_order
 
 _KINDS = {
@@ -28,6 +29,12 @@ def split_form(corpus: Corpus) -> Split:
         help_text = "A model agrees with labels that a model or a cluster gave, so a test on them flatters it."
         label = "Also test on suggested and cluster labels"
         split = replace(split, trust_all=controls.remembered(st.toggle, label, f"{key}.trust", False, help=help_text))
+    try:
+        split.check_testable(corpus)
+    except InputError:
+        navigation.link("review", "Label a blind sample")
+        navigation.link("predict", "Use an untested model")
+        raise
     if few := _labels_per_class(key):
         return replace(split, labels_per_class=few, seed=session.seed())
     return split
@@ -42,8 +49,8 @@ def _test_rows(corpus: Corpus, key: str) -> Split:
         "or of “train” and “test” can be split by that too."
     )
     first = "column" if own_column else Split.default_for(corpus).kind
-    if needs["blind"] and not corpus.labels.came_from(Origin.UPLOADED).any():
-        first = "blind"  # No other row is a fair sample.
+    if needs["blind"] and _is_best_tested_blind(corpus.labels.checked):
+        first = "blind"
     kind = controls.choice("Test on", f"{key}.kind", kinds, first, format_func=_KINDS.get, help=help_text)
     if kind == "blind":
         return Split(kind)
@@ -61,6 +68,12 @@ def _test_rows(corpus: Corpus, key: str) -> Split:
     column = controls.choice("Group column", f"{key}.groups", groups, help=help_text) if kind == "group" else ""
     folds = controls.remembered(st.slider, "Folds", f"{key}.folds", Split.folds, min_value=2, max_value=10)
     return Split("folds", folds=folds, column=column, seed=session.seed())
+
+
+def _is_best_tested_blind(labels: Labels) -> bool:
+    """Without uploaded labels no other rows are a fair sample, but there must be others to learn from."""
+    others = labels.take(np.flatnonzero(~labels.came_from(Origin.BLIND)))
+    return not labels.came_from(Origin.UPLOADED).any() and np.count_nonzero(others.sizes()) > 1
 
 
 def _labels_per_class(key: str) -> int:

@@ -1,5 +1,6 @@
 """A semi-supervised run beside the same model without the unlabelled rows."""
 
+import numpy as np
 import polars as pl
 import streamlit as st
 
@@ -11,7 +12,8 @@ from textlab.ui import messages
 
 
 def unlabelled_gain(run: Evaluation) -> None:
-    if (alone := run.without_unlabelled()) is None:
+    alone = run.without_unlabelled()
+    if alone is None or np.array_equal(alone.probabilities, run.probabilities):  # There were no unlabelled rows.
         return
     compared = {"With the unlabelled rows": scores(run), "The same model without them": scores(alone)}
     rows = [[title, *(written(name, found[name]) for name in RANKED_BY)] for title, found in compared.items()]
