@@ -30,8 +30,8 @@ KIM_ON_MR = {"rand": 76.1, "static": 81.0, "non-static": 81.5, "multichannel": 8
 SURVEY: dict[str, tuple[int, dict[str, object]]] = {
     "linear-svm": (85, {}),
     "dnn": (81, {}),
-    "kim-cnn": (73, {}),
-    "gru": (76, {}),
+    "kim-cnn": (73, {"max_tokens": 600}),
+    "gru": (76, {"epochs": 7}),
     "rcnn": (75, {}),
 }
 

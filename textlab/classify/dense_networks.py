@@ -39,7 +39,7 @@ class Rows:
         columns, places = np.unique(rows.indices, return_inverse=True)
         narrow = sparse.csr_matrix((rows.data, places, rows.indptr), (len(positions), max(len(columns), 1)))
         return torch.from_numpy(narrow.toarray()).to(device), as_tensor(
-            columns if len(columns) else np.zeros(1), device
+            columns if len(columns) else np.zeros(1, int), device
         )
 
 

@@ -70,6 +70,8 @@ class KimCnn(WordNetworkClassifier):
 
     def build_network(self) -> nn.Module:
         words = self.word_input(SPREAD, 0) if self.preset == sizing.PAPER else self.word_input(0.05, _WORD_DROPOUT)
+        if self.preset == sizing.PAPER:
+            words.paces = {}
         return KimNetwork(words, self.class_count_, self.filters, self.pooling, self.dropout)
 
     def schedule(self, rows: int) -> Schedule:

@@ -69,8 +69,8 @@ def explain(model: Model, text: str, chosen: str, rival: str) -> Explanation:
     at_once = max(-(-len(spans) // MOST_OCCLUSIONS), 1)
     nearest = neighbours_of(model, [text], NEIGHBOURS)
     neighbours = (nearest[0][0], nearest[1][0]) if nearest else None
-    weights = _occluded(model, text, spans, at_once, pair, margin)
-    return Explanation(spans, weights, margin, None, at_once, neighbours, attention_on(model, text, spans))
+    moved = _occluded(model, text, spans, at_once, pair, margin)
+    return Explanation(spans, moved, margin, None, at_once, neighbours, attention_on(model, text, spans))
 
 
 def attention_on(model: Model, text: str, spans: list[Span]) -> Floats | None:

@@ -72,7 +72,7 @@ def similar_length_batches(lengths: Ints, size: int, random: np.random.Generator
 
 def reading_batches(lengths: Ints) -> list[Ints]:
     """For prediction: the longer the documents, the fewer in a batch."""
-    order, batches = np.argsort(-lengths, kind="stable"), []
+    order, batches = np.argsort(-lengths, kind="stable"), list[Ints]()
     while len(order):
         size = int(np.clip(_MOST_POSITIONS_READ // max(lengths[order[0]], 1), 1, _MOST_DOCUMENTS_READ))
         batches.append(order[:size])

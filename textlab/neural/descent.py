@@ -10,9 +10,9 @@ Optimiser = Literal["adam", "adadelta", "sgd"]
 
 
 class Descent:
-    """A network may have `constrain()`, which runs after each step, and `paces`.
+    """A network may have `constrain()`, which runs after each step.
 
-    Those multiply the learning rate of its children, by their names.
+    Any of its modules may have `paces`: factors on the learning rates of its children, by their names.
     """
 
     def __init__(self, network: nn.Module, optimiser: Optimiser, learning_rate: float, clip: float | None) -> None:
@@ -22,12 +22,17 @@ class Descent:
             table.sparse = optimiser == "adam"
         # Sparse embeddings update only the words in a batch, which is most of the speed on a large vocabulary.
         in_tables = {id(table.weight) for table in tables if table.sparse}
-        paces: dict[str, float] = getattr(network, "paces", {})
+        paces = {
+            id(weight): pace
+            for module in network.modules()
+            for name, pace in getattr(module, "paces", {}).items()
+            for weight in module.get_submodule(name).parameters()
+        }
         dense: dict[float, list[nn.Parameter]] = defaultdict(list)
         sparse: dict[float, list[nn.Parameter]] = defaultdict(list)
-        for name, weight in network.named_parameters():
+        for weight in network.parameters():
             if weight.requires_grad:
-                rate = learning_rate * paces.get(name.partition(".")[0], 1)
+                rate = learning_rate * paces.get(id(weight), 1)
                 (sparse if id(weight) in in_tables else dense)[rate].append(weight)
         self._dense = [weight for weights in dense.values() for weight in weights]
         self._optimisers = [_dense_optimiser(optimiser, _groups(dense))] if dense else []

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textlab.core import Corpus, InputError, Recipe, fit_transform
+from textlab.core import Corpus, InputError, Recipe, Tokens, fit_transform
 from textlab.evaluate.splits import usable_rows
 from textlab.neural.augmentation import NO_SYNONYMS, pieces_of, replacements, synonyms_for
 
@@ -24,7 +24,7 @@ def preview(corpus: Corpus, preparation: Recipe, thesaurus: str, vectors: str) -
     rows = fit_transform(preparation, documents)[1] if preparation.steps else documents.texts
     synonyms, examples = synonyms_for(rows, thesaurus, vectors, preparation.seed), list[Example]()
     for place, position in enumerate(positions[:_ROWS_TRIED].tolist()):
-        if preparation.steps:
+        if isinstance(rows, Tokens):
             pieces = [piece for word in rows.words(place)[:_TOKENS_SHOWN] for piece in (word, " ")]
         else:
             pieces = pieces_of(rows[place][:_CHARACTERS_SHOWN])

@@ -22,6 +22,9 @@ from textlab.neural.hardware import check_fits
 from textlab.neural.training import from_array
 from textlab.neural.word_start import notice_coverage, start_table, trained_on
 
+_TUNING_PACE = 0.2
+"""Given vectors are tuned more slowly than the rest, or they soon fit the training rows and forget what they knew."""
+
 
 class WordInput(nn.Module):
     """A word's vector is a fixed start, which `rand` lacks, plus a learned part, which `static` lacks.
@@ -41,6 +44,7 @@ class WordInput(nn.Module):
         self.copies = 2 if variant == sizing.MULTICHANNEL else 1
         self.register_buffer("start", None if start is None else from_array(start), persistent=False)
         self.learned = None
+        self.paces = {"learned": _TUNING_PACE} if variant in (sizing.NON_STATIC, sizing.MULTICHANNEL) else {}
         if variant != sizing.STATIC:
             self.learned = nn.Embedding(learned_words + RESERVED_IDS, dimensions, padding_idx=PADDING, sparse=True)
             reach = spread if start is None else 0.0
