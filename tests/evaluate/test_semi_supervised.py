@@ -134,3 +134,5 @@ def test_the_train_page_shows_the_model_without_them(app):
     key = f"train.split.{corpus.text_digest[:8]}"
     app.open("train", corpus, {"train.model": EM_BAYES.name, f"{key}.hide": True, f"{key}.labels": 2}).click("Train")
     assert "The unlabelled rows added" in app.html and "2 labels a class" in app.html
+    app.open("train", settings={f"{key}.hide": False}).click("Train")
+    assert "nothing more to learn from" in app.restart().html and "The unlabelled rows" not in app.html

@@ -59,8 +59,8 @@ def test_features_stop_at_the_sentence_and_read_well():
     assert {"word[-1]=(", "word[-2]=‹start›", "word[0,1]=paris2 ‹end›", "shape[0]=Xx0", "tail3[0]=is2"} <= last
     assert [in_words(name) for name in ("word[-1]=in", "tail2[0]=ay", "word[-1,0]=a b")] == [
         "token before: in",
-        "ending: …ay",
-        "token before to here: a b",
+        "token ends with: ay",
+        "token with the one before: a b",
     ]
 
 

@@ -47,6 +47,7 @@ def test_a_saved_model_tags_typed_text_and_the_corpus(app, english_run):
 def test_a_slow_model_waits_for_its_button_and_an_earlier_one_is_marked(app, with_parts_of_speech, monkeypatch):
     monkeypatch.setattr("textlab.ui.tagging.page._UNASKED_SECONDS", 0)
     assert not upload(app.open("tagging"), "Tagged", "a.conll", with_parts_of_speech.encode()).at.metric
+    assert "IOB2 in column 3" in app.html and "Name0<small>B-PER</small>" in app.html
     assert app.click("Train").at.metric and "other settings" not in app.html
     assert app.open("tagging", settings={"tagging.crf.l2": 2.0}).at.metric and "other settings" in app.html
 

@@ -124,7 +124,7 @@ def evaluate(corpus: Corpus, recipe: Recipe, split: Split) -> Evaluation:
             fold_numbers[places], overlap[places] = number, np.isin(copies[fold.test], copies[fold.train])
         truth = split.truth(corpus).take(positions)
         _notice_overlap(overlap, probabilities.argmax(axis=1) == truth.codes)
-        alone = probabilities if recipe.uses_unlabelled else None
+        alone: Floats | None = probabilities if recipe.uses_unlabelled else None
         if recipe.uses_unlabelled and any(len(fold.unlabelled) for fold in folds):
             alone = _probabilities_alone(corpus, recipe, folds, positions)
     return Evaluation(

@@ -11,6 +11,7 @@ from textlab.evaluate.evaluation import Evaluation, class_probabilities, fit_fol
 from textlab.evaluate.splits import Fold
 
 SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
+_FEW_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,8 @@ def learning_curve(corpus: Corpus, run: Evaluation) -> LearningCurve:
             except InputError as error:
                 notices.append(f"{size:,} training rows were too few: {error}")
         done += share / sum(SHARES)
+    if rows and rows[-1] < _FEW_ROWS:
+        notices.append("With so few labels, which rows have them can matter as much as how many. The bars omit that.")
     return LearningCurve([*rows, _mean_size(folds)], [*predicted, run.predicted], tuple(notices))
 
 

@@ -14,8 +14,22 @@ _EDGES = pl.Series(["‹start›", "‹end›"])
 _SPELLINGS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]", "\\/": "/"}
 _SPELLINGS |= {"``": '"', "''": '"', "“": '"', "”": '"', "’": "'", "‘": "'", " ": "␣"}
 _SHAPES = {r"\p{Ll}+": "x", r"\p{Lu}+": "X", r"\p{Nd}": "0", r"\p{Han}": "字", r"\p{Hangul}": "가"}
-_PLACES = {-2: "two before", -1: "before", 0: "here", 1: "after", 2: "two after"}
-_PART_TITLES = {"word": "token", "shape": "shape", "head": "start", "tail": "ending", "extra": "extra column"}
+_PLACES = range(-2, 3)
+_PLACE_TITLES = {
+    (0,): "token",
+    (-1,): "token before",
+    (1,): "token after",
+    (-2,): "second token before",
+    (2,): "second token after",
+    (-1, 0): "token with the one before",
+    (0, 1): "token with the one after",
+    (-2, -1): "two tokens before",
+    (1, 2): "two tokens after",
+    (-1, 0, 1): "token with both neighbours",
+    (-2, -1, 0): "token with the two before",
+    (0, 1, 2): "token with the two after",
+}
+_PART_TITLES = {"word": "", "shape": ", shape", "head": " starts with", "tail": " ends with", "extra": ", extra "}
 
 
 @dataclass(frozen=True)
@@ -82,12 +96,8 @@ def in_words(feature: str) -> str:
     if template.part == "bias":
         return "any token"
     kind = template.part.rstrip("1234")
-    title = _PART_TITLES[kind] + f" {template.part[-1]}" * (kind == "extra")
-    value = {"head": f"{value}…", "tail": f"…{value}"}.get(kind, value)
-    where = "" if template.places == (0,) else f" {_PLACES[template.places[0]]}"
-    if len(template.places) > 1:
-        where += f" to {_PLACES[template.places[-1]]}"
-    return f"{title}{where}: {value}"
+    column = template.part[-1] * (kind == "extra")
+    return f"{_PLACE_TITLES[template.places]}{_PART_TITLES[kind]}{column}: {value}"
 
 
 def _parts(tokens: pl.DataFrame) -> pl.DataFrame:

@@ -15,11 +15,12 @@ from textlab.tagging.method import CRF
 from textlab.tagging.sources import TaggedData, TaggedFiles
 from textlab.tagging.tagger import Tagger
 from textlab.ui import controls, forms, jobs, layout, messages, session
-from textlab.ui.tagging import loading, score_views, text_views, weight_views
+from textlab.ui.tagging import loading, marking, score_views, text_views, weight_views
 from textlab.ui.tagging.subject import Subject
 from textlab.workspace.tagger_file import tagger_bytes
 
 _UNASKED_SECONDS = 10
+_SHOWN_TOKENS = 60
 
 
 def tagging_page() -> None:
@@ -100,9 +101,17 @@ def _run(data: TaggedData, step: Step, seed: int) -> tuple[str, TaggingRun] | No
         return None
     if not running:
         messages.caption(f"Takes {jobs.duration(seconds)}. You can use other pages meanwhile.")
+        if not kept:
+            _first_sentence(data)
     if kept:
         layout.other_settings_warning()
     return kept
+
+
+def _first_sentence(data: TaggedData) -> None:
+    """So that a wrong column shows before the wait, not after it."""
+    messages.caption(f"Read as {data.read_as}. If this first sentence looks wrong, open “Columns and test file”.")
+    marking.token_row(data.train.tokens.select("word", "tag").head(min(data.train.offsets[1], _SHOWN_TOKENS)))
 
 
 def _other_jobs(key: str) -> bool:

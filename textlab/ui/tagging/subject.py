@@ -27,6 +27,11 @@ class Subject:
     def crf(self) -> Crf:
         return self.tagger.with_columns if self.with_columns and self.tagger.with_columns else self.tagger.crf
 
+    @property
+    def tag_key(self) -> str:
+        """To follow a sentence."""
+        return " B- begins a span, I- continues it, and O is outside any." * self.tagger.has_spans
+
     def scoring(self, held_out: HeldOut) -> Scoring:
         return held_out.with_columns if self.with_columns and held_out.with_columns else held_out.words_alone
 

@@ -37,7 +37,8 @@ def typed_view(subject: Subject) -> None:
     spans, tokens = memo(f"tagged-{digest(subject.key, text)}", lambda: session.board().call(tag_text, supply, text))
     marking.tagged_text(subject, text, spans, "No spans found" if spans.is_empty() else "")
     cap = f" The first {_SHOWN_TOKENS}:" if len(tokens) > _SHOWN_TOKENS else ""
-    messages.caption(f"The text is cut into {UNITS[subject.tagger.cutting.unit]}, and each gets a tag.{cap}")
+    unit = UNITS[subject.tagger.cutting.unit]
+    messages.caption(f"The text is cut into {unit}, and each gets a tag.{subject.tag_key}{cap}")
     marking.token_row(tokens.head(_SHOWN_TOKENS))
 
 

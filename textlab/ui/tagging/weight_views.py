@@ -16,7 +16,7 @@ from textlab.ui.tagging.subject import Subject
 
 _MOST_TAGS = 31
 _FEATURES_FOR, _FEATURES_AGAINST = 14, 5
-_LABEL_LENGTH = 48
+_LABEL_LENGTH = 60
 
 
 def transitions_view(subject: Subject) -> None:
@@ -25,7 +25,7 @@ def transitions_view(subject: Subject) -> None:
     cap = f" The {len(tags)} commonest of {len(crf.tags)} tags are shown." if len(tags) < len(crf.tags) else ""
     messages.caption(
         "Blue weights favour one tag after another, and orange ones speak against it."
-        + " B- begins a span, I- continues it, and O is outside any." * subject.tagger.has_spans
+        + subject.tag_key
         + " Click a cell for examples." * (train is not None)
         + cap
     )

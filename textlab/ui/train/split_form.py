@@ -73,7 +73,7 @@ def _test_rows(corpus: Corpus, key: str) -> Split:
 def _is_best_tested_blind(labels: Labels) -> bool:
     """Without uploaded labels no other rows are a fair sample, but there must be others to learn from."""
     others = labels.take(np.flatnonzero(~labels.came_from(Origin.BLIND)))
-    return not labels.came_from(Origin.UPLOADED).any() and np.count_nonzero(others.sizes()) > 1
+    return not labels.came_from(Origin.UPLOADED).any() and len(others.without_empty_classes().classes) > 1
 
 
 def _labels_per_class(key: str) -> int:
