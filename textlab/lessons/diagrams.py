@@ -35,10 +35,14 @@ class _Box:
         first, _, second = self.text.partition(" // ")
         frame = f'x="{x - across:.0f}" y="{y - up:.0f}" width="{2 * across:.0f}" height="{2 * up:.0f}"'
         shape = f'<rect class="{self.look}" {frame} rx="{up if self.round else 8:.0f}"/>'
-        lines = f'<text x="{x:.0f}" y="{y - 9 * bool(second):.0f}">{for_html(first)}</text>'
-        return (
-            shape + lines + f'<text class="small" x="{x:.0f}" y="{y + 11:.0f}">{for_html(second)}</text>' * bool(second)
-        )
+        return shape + self._line(first, y - 9 * bool(second), 18) + self._line(second, y + 11, 15, "small")
+
+    def _line(self, text: str, y: float, size: float, look: str = "") -> str:
+        """Smaller, if it would not fit."""
+        room = 2 * self.half[0] + (16 if self.look == "bare" else -10)
+        size = min(size, room / (0.52 * max(len(text), 1)))
+        place = f'x="{self.centre[0]:.0f}" y="{y:.0f}" font-size="{size:.1f}"'
+        return f'<text class="{look}" {place}>{for_html(text)}</text>' if text else ""
 
 
 def diagram(source: str, title: str) -> str:
@@ -51,7 +55,7 @@ def _boxes(source: str) -> tuple[str, int]:
     table, _, arrows = source.partition("arrows:")
     rows = [[cell.strip() for cell in line.split("|")] for line in table.strip("\n").splitlines()]
     width, height = WIDTH / max(map(len, rows)), min(86 if arrows else 58, _TALLEST // len(rows))
-    gap = min(28, 0.22 * width) if arrows else 6
+    gap = min(24, 0.22 * width) if arrows else 6
     boxes: dict[str, _Box] = {}
     for row, cells in enumerate(rows):
         name = ""

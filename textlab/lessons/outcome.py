@@ -43,6 +43,8 @@ class Table:
     title: str = ""
     text_columns: int = 1
     """So many are set to the left; the rest are centred."""
+    large: bool = False
+    """For a small table that has the screen to itself."""
 
 
 @dataclass(frozen=True)

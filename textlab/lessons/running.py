@@ -66,7 +66,9 @@ def slow_work(corpus: Corpus, name: str) -> Worked:
 
 def warm_up(corpus: Corpus) -> bool:
     """Loads the dictionaries and libraries that quick experiments would otherwise load in front of a class."""
-    for name in ("cleaning/slang", "cleaning/stems", "clustering/bilstm"):
+    import sklearn.ensemble  # noqa: F401
+
+    for name in ("cleaning/slang", "cleaning/stems", "bag-of-words/space", "clustering/bilstm"):
         data = excerpt(corpus, parts()[name].experiment.needs)
         outcome_of(name, data, default_values(parts()[name], data))
     return True

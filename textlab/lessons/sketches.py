@@ -31,7 +31,8 @@ def _dots(points: ArrayLike, look: str, radius: int = 5) -> str:
 
 
 def _text(x: float, y: float, text: str, look: str = "") -> str:
-    return f'<text class="{look}" x="{x:.0f}" y="{y:.0f}">{text}</text>'
+    size = 15 if look == "small" else 18
+    return f'<text class="{look}" font-size="{size}" x="{x:.0f}" y="{y:.0f}">{text}</text>'
 
 
 def _cloud(centre: tuple[int, int], long: float, short: float, slope: float, count: int) -> np.ndarray:
@@ -106,9 +107,9 @@ def _silhouette() -> Drawing:
 
 
 def _roc() -> Drawing:
-    moves = np.array([[0, 0], [0, 2], [1, 0], [0, 1], [1, 0], [0, 1], [2, 0], [0, 1], [1, 0]])
+    moves = np.array([[0, 0], [0, 2], [1, 0], [0, 2], [1, 0], [0, 1], [3, 0]])
     stairs = _curve((50, 205) + moves.cumsum(axis=0) * (74, -32), "accent") + _curve([(50, 205), (420, 45)], "dashed")
-    names = _text(150, 62, "up: a hit; right: a false alarm", "small") + _text(320, 130, "guessing", "small")
+    names = _text(320, 28, "up: a hit; right: a false alarm", "small") + _text(320, 130, "guessing", "small")
     return _axes("false alarms", "recall") + stairs + names, HEIGHT
 
 
@@ -121,7 +122,42 @@ def _overlap() -> Drawing:
     return _axes("the model’s score", "documents") + "".join(bells) + names, HEIGHT
 
 
+def _matrix(x: int, width: int, height: int, name: str, meaning: str, look: str) -> str:
+    block = f'<rect class="{look}" x="{x}" y="{105 - height // 2}" width="{width}" height="{height}" rx="4"/>'
+    return block + _text(x + width / 2, 105, name) + _text(x + width / 2, 123 + height / 2, meaning, "small")
+
+
+def _factors() -> Drawing:
+    thin = _matrix(230, 44, 170, "W", "documents × parts", "accent") + _matrix(
+        320, 150, 44, "H", "parts × terms", "warm"
+    )
+    return _matrix(15, 150, 170, "X", "documents × terms", "plain") + _text(198, 105, "≈") + _text(
+        297, 105, "×"
+    ) + thin, 225
+
+
+def _projection() -> Drawing:
+    thin = _matrix(255, 50, 170, "R", "random: terms × D", "warm") + _matrix(
+        385, 50, 110, "Z", "documents × D", "accent"
+    )
+    return _matrix(20, 170, 110, "X", "documents × terms", "plain") + _text(222, 105, "×") + _text(
+        345, 105, "="
+    ) + thin, 225
+
+
+def _perplexity() -> Drawing:
+    drawn = ""
+    for x, heeded, name in ((120, 2, "low: few neighbours"), (360, 13, "high: many neighbours")):
+        points = _cloud((x, 105), 100, 90, 0, 24)
+        drawn += "".join(_curve([points[0], end], "accent thin") for end in points[1 : heeded + 1])
+        drawn += _dots(points, "plain") + _dots(points[:1], "accent", 8) + _text(x, 220, name)
+    return drawn, HEIGHT
+
+
 SKETCHES: dict[str, Callable[[], Drawing]] = {
     draw.__name__.lstrip("_"): draw
-    for draw in (_cosine, _logarithm, _pca, _discriminant, _boundary, _overfitting, _silhouette, _roc, _overlap)
+    for draw in (
+        *(_cosine, _logarithm, _pca, _discriminant, _factors, _projection, _perplexity),
+        *(_boundary, _overfitting, _silhouette, _roc, _overlap),
+    )
 }

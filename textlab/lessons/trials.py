@@ -75,8 +75,8 @@ def compared(runs: Mapping[str, Evaluation]) -> Scores:
 def accuracy_chart(scores: Scores, title: str = "Held-out accuracy") -> Chart:
     accuracies = {name: score[0] for name, score in scores.items()}
     figure = model_accuracies(accuracies, [score[1:3] for score in scores.values()], [s[3] for s in scores.values()])
-    figure.update_xaxes(range=[0, 1.2], tickvals=[0, 0.5, 1]).update_yaxes(type="category")
-    return Chart.of(figure, title, 50 + 40 * len(scores))
+    figure.update_xaxes(range=[0, 1.2], visible=False).update_yaxes(type="category")
+    return Chart.of(figure.update_layout(margin_t=0), title, 10 + 40 * len(scores))
 
 
 def verdict(scores: Scores) -> str:
@@ -89,9 +89,10 @@ def verdict(scores: Scores) -> str:
 
 
 def short_examples(corpus: Corpus, among: Ints, count: int) -> list[tuple[str, str]]:
-    """Texts that fit on a line, each with its class. The classes take turns."""
+    """Plainly written texts that fit on a line, each with its class. The classes take turns."""
     texts, codes = corpus.texts.gather(among).to_list(), corpus.labels.codes[among]
-    order = np.argsort([abs(display_width(text) - 34) for text in texts], kind="stable")
+    plain = corpus.texts.gather(among).str.contains(r"^[\p{L}\p{N}\s,.'?，]+$").to_numpy()
+    order = np.lexsort(([abs(display_width(text) - 36) for text in texts], ~plain))
     turns = [np.count_nonzero(codes[order[:place]] == codes[row]) for place, row in enumerate(order)]
     chosen = order[np.argsort(turns, kind="stable")[:count]]
     return [(on_a_line(texts[row]), corpus.labels.classes[codes[row]]) for row in chosen]

@@ -60,7 +60,7 @@ def matrix(corpus: Corpus, sentences: str) -> Outcome:
     shape = f"{counted(len(lines), 'row')} and {counted(len(names), 'column')}"
     return Outcome(
         [_table(lines, names, counts)],
-        f"The matrix has {shape}. Of its {counts.size} cells, {np.count_nonzero(counts == 0)} hold 0.",
+        f"The matrix has {shape}. Zeros fill {np.count_nonzero(counts == 0)} of its {counts.size} cells.",
         "In lower case, without punctuation.",
     )
 
@@ -74,7 +74,7 @@ def order(corpus: Corpus, sentences: str, terms: str) -> Outcome:
     ]
     finding = f"The two differ in {differing} of {counted(len(names), 'term')}, and their cosine is {cosine:.2f}."
     return Outcome(
-        [Table(["Term", *(on_a_line(line, 28) for line in lines)], rows)],
+        [Table(["Term", *(on_a_line(line, 28) for line in lines)], rows, large=True)],
         finding if differing else "The two have exactly the same counts, so no classifier could tell them apart.",
         "The first two lines are compared.",
     )
@@ -105,10 +105,12 @@ def space(corpus: Corpus, sentences: str) -> Outcome:
     across, up = (ends | {"title": f"Count of “{for_chart(names[axis])}”"} for axis in axes)
     themed(figure, HEIGHT, xaxis=across, yaxis=up | {"scaleanchor": "x"}, legend=LEGEND)
     cosines, distances = similarities(points)[0], np.linalg.norm(points - points[0], axis=1)
-    pairs = [f"to line {n + 1}, {distances[n]:.1f} away at cosine {cosines[n]:.2f}" for n in range(1, len(lines))]
+    pairs = [
+        f"Line {n + 1} is {distances[n]:.1f} from the first, at cosine {cosines[n]:.2f}." for n in range(1, len(lines))
+    ]
     return Outcome(
         [Chart.of(figure, "Each line as a point")],
-        f"From line 1: {'; '.join(pairs)}.",
+        " ".join(pairs),
         f"The axes are the two commonest of {len(names)} terms, {quoted([names[axis] for axis in axes])}, and the "
         "distances and cosines are in that plane.",
     )
@@ -158,7 +160,7 @@ def _table(lines: list[str], names: list[str], counts: Ints) -> Table:
     rows = [
         [on_a_line(line, 24), *(_count(n, counts.max()) for n in row)] for line, row in zip(lines, counts, strict=True)
     ]
-    return Table(["", *names], rows, "The document-term matrix")
+    return Table(["", *names], rows, "The document-term matrix", large=len(names) <= 7)
 
 
 def _count(count: int, most: int) -> Cell:

@@ -173,7 +173,7 @@ def overfitting(corpus: Corpus, leaves: str) -> Outcome:
         [Beside(Chart.of(figure, "The tree's regions"), Chart.of(curves, "Accuracy"))],
         f"With up to {leaves} leaves the tree gets {learned:.0%} of its training documents right, "
         f"and {held:.0%} of new "
-        f"ones. On new ones it does best with {sizes[scores[:, 1].argmax()]}: {scores[:, 1].max():.0%}.",
+        f"ones. On new ones it does best with {sizes[scores[:, 1].argmax()]} leaves, at {scores[:, 1].max():.0%}.",
         _ON_THE_MAP,
     )
 

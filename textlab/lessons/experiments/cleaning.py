@@ -101,7 +101,7 @@ def stems(corpus: Corpus, words: str) -> Outcome:
         found = tokens_of((UNICODE.step(), TOKENISE.step(), LOWERCASE.step(), *steps), Documents.of(written))
         return [" ".join(each) for each in found.to_lists()]
 
-    cut, stemmed, lemmas = forms(()), forms((STEM.step(),)), forms((LEMMATISE.step(),))
+    cut, stemmed, lemmas = forms(()), forms((STEM.step(algorithm="porter"),)), forms((LEMMATISE.step(),))
     rows = [
         [word, token, Cell(stem, -0.4 * (stem != token)), Cell(lemma, 0.4 * (lemma != token))]
         for word, token, stem, lemma in zip(written, cut, stemmed, lemmas, strict=True)
@@ -110,7 +110,7 @@ def stems(corpus: Corpus, words: str) -> Outcome:
         [Table(["As written", "Tokens", "Stem", "Lemma"], rows)],
         f"{counted(len(set(cut)), 'different word')} become {counted(len(set(stemmed)), 'stem')}, "
         f"or {counted(len(set(lemmas)), 'lemma')}.",
-        f"The first {_MOST_FORMS} words, by the English Snowball stemmer and simplemma. Korean gets its dictionary "
+        f"The first {_MOST_FORMS} words, by Porter's stemmer and simplemma, for English. Korean gets its dictionary "
         "forms from the tokeniser, and Chinese words do not inflect.",
     )
 

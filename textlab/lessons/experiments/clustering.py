@@ -61,7 +61,7 @@ def kmeans(corpus: Corpus, step: int, start: int) -> Outcome:
         moved, spread = np.count_nonzero(clusters != history[step - 1][1]), np.square(points - at[clusters]).sum()
         title = "Assign each document to its nearest centre" if step % 2 else "Move each centre to its documents' mean"
         event = f"{counted(moved, 'document')} changed cluster. " if moved else "Nothing changed: k-means has settled. "
-        finding = event * (step % 2) + f"The squared distances add up to {spread:.1f}"
+        finding = event * (step > 1 and step % 2) + f"The squared distances add up to {spread:.1f}"
         finding += (
             f", from {np.square(points - history[step - 1][0][history[step - 1][1]]).sum():.1f}." if step > 1 else "."
         )

@@ -70,7 +70,7 @@ def follow_sentence(corpus: Corpus, traces: list[dict[str, Any]], stage: str, ex
     if stage == "Matrix":
         figure = vector_strips(matrix, matrix.shape[1]).update_yaxes(ticktext=[for_chart(word) for word in words])
         finding = (
-            f"The sentence is now {len(words)} rows of {matrix.shape[1]} numbers. An unknown word is a row of zeros."
+            f"The sentence is now {len(words)} rows of {matrix.shape[1]} numbers. All unknown words share one vector."
         )
         return Outcome(
             [Chart.of(figure, "One row a word; blue is positive, orange negative", HEIGHT)], finding, _NETWORK
@@ -142,7 +142,7 @@ def poolings(corpus: Corpus, trained: dict[str, Any], pooling: str, dropout: str
     learned = losses["Training loss"]
     figure = lines(np.arange(len(learned)) + 1, losses, {"title": "Epoch", "dtick": 1}, {"rangemode": "tozero"})
     return Outcome(
-        [Chart.of(figure, f"Loss with {name}", 215), accuracy_chart(trained["scores"])],
+        [Chart.of(figure, f"Loss with {name}", 220), accuracy_chart(trained["scores"])],
         f"The training loss ends at {learned[-1]:.2f}. {verdict(trained['scores'])}",
         f"{_NETWORK} One seed each.",
     )
@@ -162,7 +162,7 @@ def characters(corpus: Corpus, text: str, alphabet: str) -> Outcome:
     return Outcome(
         [Table(["Row", *read.replace(" ", "␣")], rows, "One column a character, from the last to the first")],
         f"The text becomes {len(letters):,} rows by {counted(len(read), 'column')}. "
-        f"Columns of all zeros, which tell the network nothing: {blank}.",
+        f"It has {counted(blank, 'column')} of nothing but zeros.",
     )
 
 
@@ -195,7 +195,7 @@ def augmentation(corpus: Corpus, sentence: str, thesaurus: str) -> Outcome:
 EXPERIMENTS = {
     "follow": Experiment(
         follow_sentence,
-        (Choice("stage", "Stage", _STAGES, ordered=True), Number("example", "Held-out sentence", 1, _EXAMPLES, 1)),
+        (Choice("stage", "Stage", _STAGES), Number("example", "Held-out sentence", 1, _EXAMPLES, 1)),
         "train",
         slow=train_and_follow,
     ),

@@ -119,7 +119,7 @@ def mcc(corpus: Corpus, share: str) -> Outcome:
     return Outcome(
         [
             Numbers({"positive documents": str(positives), "negative documents": str(negatives)}),
-            Table(["Classifier", "Accuracy", "F1", "MCC"], rows),
+            Table(["Classifier", "Accuracy", "F1", "MCC"], rows, large=True),
         ],
         f"Accuracy prefers “{by_accuracy}”, F1 “{by_f1}”, and MCC “{by_mcc}”."
         if found["Always says yes"][0] != found["Right 8 times in 10"][0]
@@ -131,7 +131,8 @@ def mcc(corpus: Corpus, share: str) -> Outcome:
 def _roc(found: Curve, points: int) -> go.Figure:
     line = Line("", found.false_alarms[:points], found.recall[:points], found.auc, ACCENT)
     figure = roc_figure([line], (line.x[-1], line.y[-1])).update_traces(line_width=4, selector=0)
-    return figure.update_xaxes(title="False alarms", dtick=0.2, showgrid=True, tickangle=0).update_yaxes(dtick=0.2)
+    figure.update_layout(margin_r=24)
+    return figure.update_xaxes(title="False alarms", dtick=0.5, showgrid=True, tickangle=0).update_yaxes(dtick=0.2)
 
 
 def roc(corpus: Corpus, flagged: int, code: int) -> Outcome:

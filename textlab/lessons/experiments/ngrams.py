@@ -48,7 +48,7 @@ def larger_n(corpus: Corpus, n: int) -> Outcome:
         frequencies = document_frequencies(counts_of(tokens, NGRAMS.step(shortest=length, longest=length)).counts)
         once = float(np.mean(frequencies == 1))
         rows.append([str(length), f"{len(frequencies):,}", Cell(f"{once:.0%}", -0.7 * once**3)])
-        name = f"n = 1 to {length}" if length > 1 else "n = 1"
+        name = f"Up to {length} words" if length > 1 else "Single words"
         runs[name] = tested(corpus, NGRAMS.step(longest=length), TFIDF.step(), LINEAR_SVM.step())
     scores = compared(runs)
     return Outcome(
@@ -64,12 +64,14 @@ def language_model(corpus: Corpus, n: int) -> Outcome:
     drawn = [model.sample([START], n, Smoothing("none"), random, 80) for _ in range(50)]
     copied = np.mean([tuple(words) in known for words in drawn])
     joiner = "" if corpus.language == "zh" else " "
-    rows = [[on_a_line(joiner.join(words).replace(" -", "-"), 70)] for words in drawn if len(words) > 3][:_SAMPLES]
+    rows = [[on_a_line(joiner.join(words).replace(" -", "-"), 70)] for words in drawn if len(words) > 6][:_SAMPLES]
     measured = perplexities(tokens, 1, 0)
+    figure = perplexity_plot(measured, 1).update_xaxes(title=None, tickprefix="n = ")
+    figure.update_yaxes(title=None, range=[-0.4, np.log10(max(*measured.add_k, *measured.kneser_ney)) + 0.6])
     return Outcome(
         [
             Table([f"Written by the model, with n = {n}"], rows),
-            Chart.of(perplexity_plot(measured, 1).update_yaxes(title="Perplexity"), "How surprised each model is", 290),
+            Chart.of(figure, "Perplexity: lower is better", 275),
         ],
         f"Of {len(drawn)} texts that it wrote, {copied:.0%} are copies of a document. On new documents, an unsmoothed "
         f"model gives {measured.unseen_shares[n - 1]:.0%} of the words no chance at all.",

@@ -14,7 +14,7 @@ from textlab.lessons.charts import HEIGHT, document_map
 from textlab.lessons.controls import Choice, Number
 from textlab.lessons.experiment import Experiment, Needs
 from textlab.lessons.outcome import Beside, Chart, Outcome, Table, quoted
-from textlab.lessons.trials import CONTENT_WORDS, HOLD_OUT, WEIGHTED_WORDS, content_counts
+from textlab.lessons.trials import CONTENT_WORDS, HOLD_OUT, WEIGHTED_WORDS, content_counts, largest_classes
 from textlab.reduce.diagnostics import axis_terms, johnson_lindenstrauss_bound
 from textlab.reduce.layout_methods import TSNE
 from textlab.reduce.linear_methods import DISCRIMINANT, LSA, NMF, PCA
@@ -25,6 +25,7 @@ from textlab.reduce.random_methods import GAUSSIAN_PROJECTION
 
 _PERPLEXITIES = ("2", "10", "60")
 _DOCUMENTS, _NOISE = "The documents", "Random numbers"
+_PANEL = "rgba(128, 134, 150, 0.09)"
 _LAID_OUT, _PROJECTED = 250, 50
 _FEATURES = "TF-IDF of single words, without stop words."
 
@@ -50,25 +51,25 @@ def pca(corpus: Corpus, axes: str) -> Outcome:
     )
 
 
-def discriminant(corpus: Corpus, components: str) -> Outcome:
+def discriminant(whole: Corpus, components: str) -> Outcome:
+    corpus = largest_classes(whole, 3)
     (fold,) = HOLD_OUT.make_folds(corpus)
     step = DISCRIMINANT.step(dimensions=2, components=int(components))
     learned = corpus.documents.take(fold.train), corpus.labels.take(fold.train)
     points = fit(Recipe((*CONTENT_WORDS, *WEIGHTED_WORDS, step)), *learned).transform(corpus.documents)
     points = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
     seen = np.random.default_rng(0).permutation(fold.train)[: len(fold.test)]
-    whole, charts = document_map(corpus, points).layout, []
+    both, charts = document_map(corpus, points, np.append(seen, fold.test)).layout, []
     for rows, title in ((seen, "Documents that it learned from"), (fold.test, "Held-out documents")):
         figure = document_map(corpus, points, rows).update_layout(showlegend=False, margin_t=0)
-        frame = {"showline": True, "mirror": True, "linecolor": MUTED}
-        figure.update_xaxes(range=whole.xaxis.range, **frame).update_yaxes(range=whole.yaxis.range, **frame)
+        figure.update_layout(xaxis_range=both.xaxis.range, yaxis_range=both.yaxis.range, plot_bgcolor=_PANEL)
         charts.append(Chart.of(figure.update_layout(margin=dict.fromkeys("lrtb", 2)), title, 370))
     flattered, fair = (label_accuracy(points[rows], corpus.labels.codes[rows]) for rows in (seen, fold.test))
     return Outcome(
         [Beside(charts[0], charts[1])],
         f"A point's neighbours on the map give its class for {flattered:.0%} of the documents that it learned from, "
         f"and for {fair:.0%} of the held-out ones.",
-        f"{_FEATURES} Both maps have the same axes and {len(fold.test)} documents, coloured by class.",
+        f"{_FEATURES} Both maps have the same axes and {len(fold.test)} documents of the largest classes.",
     )
 
 
@@ -121,7 +122,10 @@ def random_projection(corpus: Corpus, dimensions: str) -> Outcome:
 def train_autoencoder(corpus: Corpus) -> dict[str, tuple[Floats, float, float]]:
     """By method: the map, the share of neighbours that it keeps, and the share of the variance that it rebuilds."""
     weights, maps = reduced(corpus)[1], {}
-    for title, step in (("Autoencoder", DENSE_AUTOENCODER.step(dimensions=2)), ("PCA", PCA.step(dimensions=2))):
+    for title, step in (
+        ("Autoencoder", DENSE_AUTOENCODER.step(dimensions=2, learning_rate=0.01)),
+        ("PCA", PCA.step(dimensions=2)),
+    ):
         with span(0.95 * len(maps), 0.95):
             model, points = reduced(corpus, step)
         rebuilt = model.estimator.explained_.sum() if title == "PCA" else 1 - model.estimator.error_
@@ -174,7 +178,7 @@ EXPERIMENTS = {
     ),
     "discriminant": Experiment(
         discriminant,
-        (Choice("components", "Dimensions that it may use", ("10", "50", "150"), "150", ordered=True),),
+        (Choice("components", "Dimensions that it may use", ("10", "50", "200"), "200", ordered=True),),
         "map",
     ),
     "nmf": Experiment(nmf, (Number("count", "Parts", 2, 10, 6),), "clusters", needs=Needs.TEXTS),

@@ -55,7 +55,8 @@ def crf(corpus: Corpus, transitions: str, example: int) -> Outcome:
     models = {"Used": whole, "Set to 0": replace(whole, transitions=np.zeros_like(whole.transitions))}
     tags = {name: model.tag(test.tokens.select("word"), test.offsets) for name, model in models.items()}
     changed = np.add.reduceat((tags["Used"] != tags["Set to 0"]).to_numpy().astype(int), test.offsets[:-1])
-    shown = int(np.lexsort((np.diff(test.offsets), changed == 0))[example - 1])
+    long_names = np.add.reduceat(test.tokens["tag"].str.starts_with("I-").to_numpy().astype(int), test.offsets[:-1])
+    shown = int(np.lexsort((np.diff(test.offsets), long_names == 0, changed == 0))[example - 1])
     rows = slice(*test.offsets[shown : shown + 2].tolist())
     chips = [
         Chip(word, "warm" if tag != true else "plain" if tag == "O" else "accent", tag)
@@ -63,11 +64,12 @@ def crf(corpus: Corpus, transitions: str, example: int) -> Outcome:
             test.tokens.select("word", "tag")[rows].rows(), tags[transitions][rows], strict=True
         )
     ]
-    figure = transitions_figure(models[transitions].transitions, whole.tags).update_xaxes(title=None, tickangle=0)
+    figure = transitions_figure(models[transitions].transitions, whole.tags).update_yaxes(title=None)
+    figure.update_xaxes(title=None, tickangle=0, ticktext=[tag.replace("-", "-<br>") for tag in whole.tags])
     return Outcome(
         [
             Chips("A held-out sentence; wrong tags are orange", chips),
-            Chart.of(figure, "Transition scores, from the row's tag to the column's", 290),
+            Chart.of(figure, "Transition scores, from the row's tag to the column's", 300),
         ],
         f"With its transitions the CRF scores an F1 of {f1_score(test, tags['Used']):.0%} on whole names. With them "
         f"set to 0 it scores {f1_score(test, tags['Set to 0']):.0%}.",

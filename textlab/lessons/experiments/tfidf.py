@@ -61,7 +61,7 @@ def by_hand(corpus: Corpus, sentences: str, word: str) -> Outcome:
     return Outcome(
         [
             Maths(f"The weight of “{names[place]}”", sums),
-            Table(["Term", "tf", "df", "idf", "Weight"], rows, "The first sentence"),
+            Table(["Term", "tf", "df", "idf", "Weight"], rows, "The first sentence", large=len(rows) <= 5),
         ],
         finding + f" Being in every sentence leaves {quoted(nothing)} with 0." * bool(nothing),
         "The first sentence lacks that word, so its heaviest is shown." * (wanted not in ("", *names)),

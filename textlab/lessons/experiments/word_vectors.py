@@ -9,7 +9,7 @@ import polars as pl
 from textlab.core import Corpus, Floats, InputError, Recipe, fit
 from textlab.core.literal import counted
 from textlab.core.progress import collecting_notices, span
-from textlab.embeddings.exploring import example_word, nearest, similarities, suggestions, word_in
+from textlab.embeddings.exploring import nearest, similarities, suggestions, word_in
 from textlab.embeddings.glove import cooccurrences
 from textlab.embeddings.in_context import Use, by_bilm, example_texts, uses_in
 from textlab.embeddings.methods import BILM, WORD2VEC
@@ -46,12 +46,15 @@ def train_word2vec(corpus: Corpus) -> dict[str, Any]:
     if len(learned) < 6:
         raise InputError("These texts have too few different words to compare; choose a sample as the data.")
     sentence = typed(in_language(_SLIDING, corpus)).words(0)
-    return {"words": learned.words.head(_COMMON), "known": len(learned), "vectors": vectors, "sentence": sentence}
+    # The example is the frequent word with the closest neighbours: of a small corpus, the one that it knows best.
+    closeness = np.sort(similarities(vectors["skip-gram", "5"])[:20], axis=1)[:, -5:].sum(axis=1)
+    words = {"words": learned.words.head(_COMMON), "example": learned.words[int(closeness.argmax())]}
+    return words | {"known": len(learned), "vectors": vectors, "sentence": sentence}
 
 
 def one_hot(corpus: Corpus, trained: dict[str, Any], word: str) -> Outcome:
     vectors = WordVectors(trained["words"], trained["vectors"]["skip-gram", "5"])
-    if (chosen := word_in(vectors, word.strip() or example_word(vectors))) is None:
+    if (chosen := word_in(vectors, word.strip() or trained["example"])) is None:
         raise InputError(
             f"“{word}” is not among the commonest words here; try {quoted(suggestions(vectors, word, 3))}."
         )
@@ -93,7 +96,7 @@ def window(corpus: Corpus, trained: dict[str, Any], architecture: str, reach: st
         roles = [centre if place == at else context * (abs(place - at) <= side) for place in range(len(words))]
         blocks.append(Chips(title, [Chip(word, looks[role], role) for word, role in zip(words, roles, strict=True)]))
     vectors = WordVectors(trained["words"], trained["vectors"][architecture, reach])
-    word = example_word(vectors)
+    word = trained["example"]
     near = nearest(vectors, vectors.vectors[vectors.places([word])[0]], 6, [word])
     chips = [Chip(other, under=f"{cosine:.2f}") for other, cosine in zip(near.words, near.cosines, strict=True)]
     pairs = sum(0 < abs(a - b) <= side for a, b in product(range(len(words)), repeat=2))
@@ -118,7 +121,8 @@ def glove(corpus: Corpus, reach: int) -> Outcome:
     rows = [[name, *(shaded(n, ".1f", counts.max()) for n in row)] for name, row in zip(names, counts, strict=True)]
     return Outcome(
         [Table(["", *names], rows, "X, for a few common words and their usual neighbours")],
-        f"Of the {len(vocabulary) ** 2:,} cells of X, {pairs.nnz:,} are not 0: {pairs.nnz / len(vocabulary) ** 2:.1%}. "
+        f"Of the {len(vocabulary) ** 2:,} cells of X, {pairs.nnz:,} hold a count, "
+        f"which is {pairs.nnz / len(vocabulary) ** 2:.1%}. "
         "GloVe learns from those alone.",
         "Counted as for GloVe's training, after stop words and rare words are left out.",
     )
@@ -169,20 +173,24 @@ def train_bilm(corpus: Corpus) -> list[tuple[str, list[str], Floats, Floats]]:
 def contexts(corpus: Corpus, trained: list[tuple[str, list[str], Floats, Floats]], rank: int, layer: str) -> Outcome:
     word, uses, alone, in_context = trained[rank - 1]
     cosines = similarities(in_context if layer == "In context" else alone)
-    rows = [[f"{n + 1}. {use}", *(shaded(c, ".2f") for c in cosines[n])] for n, use in enumerate(uses)]
+    shades = (cosines - cosines.min()) / max(1 - cosines.min(), 1e-3) if cosines.min() < 0.9999 else cosines
+    rows: list[list[str | Cell]] = [
+        [f"{n + 1} · {use}", *(Cell(f"{c:.2f}", float(shade)) for c, shade in zip(cosines[n], shades[n], strict=True))]
+        for n, use in enumerate(uses)
+    ]
     apart = cosines[np.triu_indices(len(uses), 1)]
     return Outcome(
         [Table(["", *(str(n + 1) for n in range(len(uses)))], rows, f"Cosines between uses of “{word}”")],
         f"“{word}” has the same vector in every sentence."
         if apart.min() > 0.9999
-        else f"“{word}” has another vector in each sentence: their cosines run from {apart.min():.2f} to {apart.max():.2f}.",
-        "A very small biLM, trained on at most 10,000 tokens of this corpus. It learns more grammar than meaning.",
+        else f"“{word}” has a vector for each use, with cosines from {apart.min():.2f} to {apart.max():.2f}.",
+        "A very small biLM, trained on at most 10,000 tokens of this corpus. It learns mostly grammar.",
     )
 
 
 def _around(use: Use) -> str:
-    before = on_a_line(use.sentence[: use.start][::-1], 14)[::-1]
-    return f"{before} [{use.sentence[use.start : use.end]}] {on_a_line(use.sentence[use.end :], 14)}"
+    before = on_a_line(use.sentence[: use.start][::-1], 17)[::-1]
+    return f"{before} [{use.sentence[use.start : use.end]}] {on_a_line(use.sentence[use.end :], 17)}"
 
 
 EXPERIMENTS = {

@@ -25,7 +25,7 @@ def draw(block: Block, key: str) -> None:
         case Chart():
             st.html(_title(block.title))
             figure: Any = block.figure
-            layout.chart(figure, key, "The experiment's chart; its title is above it", displayModeBar=False)
+            layout.chart(figure, key, block.title, displayModeBar=False)
         case Maths():
             st.html(_title(block.title))
             st.latex(block.latex)
@@ -68,5 +68,5 @@ def _table(table: Table) -> str:
 
     head = "".join(cell("th", column, text) for column, text in enumerate(table.head))
     rows = "".join(f"<tr>{''.join(cell('td', *each) for each in enumerate(row))}</tr>" for row in table.rows)
-    dense = " tl-dense" * (len(table.rows) >= _DENSE_FROM_ROWS)
+    dense = " tl-dense" * (len(table.rows) >= _DENSE_FROM_ROWS) + " tl-large" * table.large
     return f'<div class="tl-table{dense}"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'

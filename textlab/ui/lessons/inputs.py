@@ -1,6 +1,7 @@
 """An experiment's controls. Their values go in the address, but for typed text, which stays in the session."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,8 @@ from textlab.lessons.controls import MOST_IN_A_CELL, Cells, Choice, Control, Num
 from textlab.lessons.course import Part
 
 _TYPED_KEY = "lessons.typed"
-_MOST_AS_A_LIST = 4
+_MOST_AS_A_LIST, _MOST_IN_A_ROW = 4, 5
+_in_a_row = partial(st.segmented_control, required=True, width="stretch")
 
 
 def control_values(part: Part, data: Corpus) -> dict[str, Any]:
@@ -33,7 +35,9 @@ def _input(control: Control, key: str, data: Corpus) -> Any:
         st.query_params[control.name] = as_written(st.session_state[key])
 
     st.session_state[key] = value
-    if isinstance(control, Number):
+    if isinstance(control, Number) and control.high - control.low < _MOST_IN_A_ROW:
+        _in_a_row(control.title, range(control.low, control.high + 1), key=key, on_change=store)
+    elif isinstance(control, Number):
         st.slider(control.title, control.low, control.high, key=key, on_change=store)
     elif isinstance(control, OneClass):
         classes = data.labels.classes
@@ -45,7 +49,7 @@ def _input(control: Control, key: str, data: Corpus) -> Any:
 
 def _chooser(control: Choice) -> Callable[..., Any]:
     if control.ordered:
-        return st.select_slider
+        return _in_a_row if len(control.options) <= _MOST_IN_A_ROW else st.select_slider
     return st.radio if len(control.options) <= _MOST_AS_A_LIST else st.selectbox
 
 

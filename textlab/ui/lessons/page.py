@@ -30,7 +30,7 @@ def lessons_page() -> None:
 
 def _heading(screen: Screen) -> None:
     lesson, before, after = lessons()[screen.part.lesson_id], screen.moved(-1), screen.moved(1)
-    with st.container(key="lesson-heading", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(key="lesson-heading", horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
         kicker = f'<span class="tl-kicker">Lesson {lesson.number} · {for_html(lesson.title)}</span>'
         st.html(f"{kicker}<h1>{for_html(screen.part.title)}</h1>")
         st.button("Contents", type="tertiary", icon=":material/apps:", on_click=go_to, args=(None,))

@@ -1,5 +1,6 @@
 """A part's two screens: the idea, and the experiment."""
 
+import re
 from typing import Any
 
 import streamlit as st
@@ -15,9 +16,8 @@ from textlab.ui import jobs, messages, navigation, session
 from textlab.ui.lessons import address, blocks
 from textlab.ui.lessons.inputs import control_values
 
-_LEAK = (
-    "Deliberate leak. Figures marked LEAK have seen the test labels: they are not results, and are never saved as runs."
-)
+_SHORT_FORMULA = 34
+_LEAK = "Deliberate leak: figures marked LEAK have seen the test labels. They are never saved as runs."
 
 
 def idea(part: Part) -> None:
@@ -26,9 +26,10 @@ def idea(part: Part) -> None:
     with picture.container(key="lesson-picture", gap="xsmall"):
         # st.html would strip the SVG. It is ours, and holds nothing of the user's.
         st.markdown(f'<div class="tl-diagram">{part.diagram}</div>', unsafe_allow_html=True)
-        st.latex(part.formula)
+        signs = len(re.sub(r"[\s{}^_]|\\\W", "", re.sub(r"\\[a-zA-Z]+", "x", part.formula)))
+        st.container(key="lesson-long-formula" if signs > _SHORT_FORMULA else "lesson-formula").latex(part.formula)
         st.markdown(part.symbols, text_alignment="center")
-    with st.container(key="lesson-question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="lesson-question", horizontal=True, wrap=False, vertical_alignment="center"):
         st.html(f'<span class="tl-kicker">Before you look</span>{for_html(part.question)}')
         onward = address.Screen(part, address.EXPERIMENT)
         st.button(
@@ -38,7 +39,7 @@ def idea(part: Part) -> None:
 
 def experiment(part: Part) -> None:
     with st.container(key="lesson-recall", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.html(for_html(part.question))
             revealed = st.toggle("Show the answer", key=f"lesson-answer-{part.name}")
         if revealed:

@@ -1,0 +1,32 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import PATIENCE_MS
+
+
+def test_a_link_opens_an_experiment_and_the_settings_stay(tab):
+    tab.open("preprocess").click("Use the sample")
+    settings, page = tab.text, tab.page
+
+    def shows(selector, text):
+        expect(page.locator(selector)).to_contain_text(text, timeout=PATIENCE_MS)
+        tab.settle()
+
+    tab.open("lessons?lesson=ngrams&part=features&view=experiment&data=chinese&n=3")
+    shows(".tl-finding", "11 tokens give 9 3-grams")
+    page.locator(".st-key-lesson-controls").get_by_text("2", exact=True).click()
+    shows(".tl-finding", "11 tokens give 10 2-grams")
+    assert "n=2" in page.url
+
+    tab.click("Next")
+    shows("h1", "What does a larger n buy?")
+    assert "part=larger-n" in page.url and page.locator(".tl-diagram svg").is_visible()
+    page.keyboard.press("PageUp")
+    shows("h1", "A window that slides along the text")
+
+    tab.click("Open this in Terms", role="link")
+    shows("h1", "Terms")
+    assert "Support messages" in page.locator(".tl-badge").inner_text()
+    assert tab.go("Preprocess").text == settings
+
+    tab.go("Lessons").click("Leakage", role="link")
+    shows("h1", "A score too good to be true")

@@ -1,0 +1,126 @@
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from textlab.core import Corpus, InputError
+from textlab.corpus.samples import SAMPLES
+from textlab.jobs import common
+from textlab.lessons.controls import Cells, Choice, Number, OneClass, Text
+from textlab.lessons.course import lessons, parts
+from textlab.lessons.experiment import MOST_CHARACTERS, MOST_CLASSES, MOST_DOCUMENTS, Needs, excerpt
+from textlab.lessons.running import slow_tasks
+from textlab.ui.navigation import TITLES
+
+
+def named(test):
+    return [name for name, part in parts().items() if test(part.experiment)]
+
+
+def check_sound(outcome):
+    assert outcome.blocks
+    assert outcome.finding.endswith((".", "?"))
+    assert not re.search(r"\b(nan|inf|None)\b", outcome.finding)
+
+
+def test_every_part_is_whole():
+    assert len(lessons()) == 13
+    for part in parts().values():
+        assert all([part.prose, part.formula, part.symbols, part.answer]), part.name
+        assert part.question.endswith("?"), part.name
+        assert len(ElementTree.fromstring(part.diagram)) > 1, part.name
+        assert part.experiment.page in TITLES
+        names = {control.name for control in part.experiment.controls}
+        assert 1 <= len(names) <= 2 and not names & {"lesson", "part", "view", "data", "token"}, part.name
+
+
+@pytest.mark.parametrize("sample_id", [sample.id for sample in SAMPLES])
+@pytest.mark.parametrize("name", parts())
+def test_every_part_runs_on_every_sample(run_part, name, sample_id):
+    check_sound(run_part(name, sample_id))
+
+
+@pytest.mark.parametrize(
+    "name", named(lambda experiment: not all(isinstance(c, Text | Cells) for c in experiment.controls))
+)
+def test_every_control_changes_what_is_shown(run_part, name):
+    for control in parts()[name].experiment.controls:
+        if isinstance(control, Choice):
+            values = control.options if parts()[name].experiment.slow else (control.options[0], control.options[-1])
+        elif isinstance(control, Number | OneClass):
+            values = (control.low, control.high) if isinstance(control, Number) else (0, 1)
+        else:
+            continue
+        outcomes = [run_part(name, **{control.name: value}) for value in values]
+        for outcome in outcomes:
+            check_sound(outcome)
+        assert len({repr(outcome.blocks) for outcome in outcomes}) == len(values), control.name
+
+
+@pytest.mark.parametrize("name", named(lambda experiment: any(isinstance(c, Text) for c in experiment.controls)))
+@pytest.mark.parametrize("text", ["", "?!", "a", "a\na", "a b\n" * 9, "<b>$x$</b> 007\n猫 é"])
+def test_any_typed_text_gives_an_outcome_or_a_sentence(run_part, name, text):
+    for control in parts()[name].experiment.controls:
+        if isinstance(control, Text):
+            try:
+                check_sound(run_part(name, **{control.name: text}))
+            except InputError as error:
+                assert str(error).endswith(".")
+
+
+@pytest.mark.parametrize("name", named(lambda experiment: experiment.needs is not Needs.LANGUAGE))
+def test_the_smallest_corpus_runs_with_labels_or_without_if_it_can(run_part, sample, name):
+    rows = np.concatenate([np.flatnonzero(sample.labels.codes == code)[:20] for code in (1, 4)])
+    unlabelled = Corpus.from_texts(sample.texts.gather(rows))
+    if parts()[name].experiment.needs is Needs.LABELS:
+        with pytest.raises(InputError, match="needs labels"):
+            run_part(name, unlabelled)
+        check_sound(run_part(name, sample.take(rows)))
+    else:
+        check_sound(run_part(name, unlabelled))
+
+
+def test_a_large_corpus_is_cut_down_and_says_so():
+    texts = [f"text {number} " + "word " * 100 for number in range(3_000)]
+    data = excerpt(Corpus.from_texts(texts, [f"class {number % 10}" for number in range(3_000)]), Needs.LABELS)
+    assert (len(data), len(data.labels.classes), data.longest_text) == (MOST_DOCUMENTS, MOST_CLASSES, MOST_CHARACTERS)
+    assert data.notices == (
+        "This uses 800 of the 3,000 documents, from the 6 largest classes, with no repeats.",
+        "Each is cut to its first 400 characters.",
+    )
+
+
+def test_a_few_labels_do_not_shrink_the_experiments_that_need_none():
+    labels = ["ab"[number % 2] if number < 40 else None for number in range(500)]
+    corpus = Corpus.from_texts([f"text {number}" for number in range(500)], labels)
+    assert (len(excerpt(corpus, Needs.TEXTS)), len(excerpt(corpus, Needs.LABELS))) == (500, 40)
+
+
+def test_too_few_different_texts_are_refused():
+    with pytest.raises(InputError, match="needs 40 different texts, and your corpus has 2"):
+        excerpt(Corpus.from_texts(["a", "b"] * 50), Needs.TEXTS)
+
+
+def test_slow_work_is_common_on_a_sample_and_private_on_any_other_corpus(sample):
+    assert len(tasks := slow_tasks(sample)) == 10
+    assert all(common.common_task(task) and not task.saved for task in tasks)
+    assert not any(map(common.common_task, slow_tasks(replace(sample, name="Mine"))))
+
+
+def test_what_runs_in_the_server_loads_no_heavy_library():
+    script = """
+import sys
+from textlab.core import Corpus
+from textlab.lessons.course import parts
+from textlab.lessons.running import default_values, outcome_of
+data = Corpus.from_texts([])
+for name, part in parts().items():
+    if part.experiment.light:
+        outcome_of(name, data, default_values(part, data))
+assert not {"torch", "gensim", "umap", "sklearn", "kiwipiepy", "streamlit"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,121 @@
+import re
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from textlab.lessons.course import parts
+from textlab.lessons.experiments.clustering import lloyd
+
+LANGUAGES = ["support", "korean", "chinese"]
+
+
+def texts(row):
+    return [getattr(cell, "text", cell) for cell in row]
+
+
+def bar_lengths(chart):
+    return list(chart.figure["data"][0]["x"])
+
+
+@pytest.mark.parametrize(("n", "count"), [(1, 12), (2, 11), (3, 10)])
+def test_ngrams_cross_the_comma(run_part, n, count):
+    numbers, chips = run_part("ngrams/features", n=n).blocks
+    assert (numbers.values[f"{n}-grams"], len(chips.chips)) == (str(count), count)
+    assert ("hours he" in texts(chips.chips)) == (n == 2)
+    assert "four he" not in texts(chips.chips)
+
+
+@pytest.mark.parametrize("sample_id", LANGUAGES)
+def test_john_and_mary_differ_only_to_a_model_that_sees_order(run_part, sample_id):
+    assert "exactly the same counts" in run_part("bag-of-words/order", sample_id).finding
+    assert "differ in" in run_part("bag-of-words/order", sample_id, terms="Pairs of words").finding
+    assert "the same vector" in run_part("clustering/bilstm", sample_id).finding
+    assert "different vectors" in run_part("clustering/bilstm", sample_id, reader="With the BiLSTM").finding
+
+
+def test_stems_and_lemmas_are_as_the_text_says(run_part):
+    forms = {row[0]: texts(row[2:]) for row in run_part("cleaning/stems").blocks[0].rows}
+    assert forms["studying"] == ["studi", "study"]
+    assert forms["mice"] == ["mice", "mouse"]
+    assert forms["university"][0] == forms["universe"][0] == "univers"
+
+
+def test_the_corrector_misses_a_typo_that_is_a_word(run_part):
+    kept = [chip.text for chip in run_part("cleaning/slang").blocks[1].chips if chip.look != "removed"]
+    assert " ".join(kept) == "please check my account , I did not receive the refund form you thanks"
+
+
+def test_the_pieces_of_apple(run_part):
+    assert texts(run_part("word-vectors/subwords").blocks[0].chips) == ["<ap", "app", "ppl", "ple", "le>"]
+    assert len(run_part("word-vectors/subwords", lengths="3 to 6").blocks[0].chips) == 14
+
+
+def test_idf_among_a_million_documents(run_part):
+    assert bar_lengths(run_part("tfidf/logarithm").blocks[1]) == [6, 4, 3, 0]
+
+
+@pytest.mark.parametrize(
+    ("place", "weights"),
+    list(
+        enumerate(
+            [
+                "2.3856 0.4771 0.0000 0.0000 0.5283",
+                "2.0273 0.4055 −1.4384 −0.8630 0.0000",
+                "8.4657 1.6931 5.0000 3.0000 3.8630",
+                "0.8106 0.4771 0.0000 0.0000 0.2601",
+            ]
+        )
+    ),
+)
+def test_four_formulas_on_three_documents(run_part, place, weights):
+    formula = parts()["tfidf/plus-one"].experiment.controls[0].options[place]
+    assert texts(run_part("tfidf/plus-one", formula=formula).blocks[0].rows[-1][1:]) == weights.split()
+
+
+def test_a_weight_by_hand(run_part):
+    assert run_part("tfidf/by-hand").blocks[0].latex.endswith(r"= 2 \times \log_{10} \frac{3}{1} = 0.9542")
+    assert run_part("tfidf/by-hand", word="The").finding.startswith("“the” weighs 0 ")
+
+
+@pytest.mark.parametrize(("sentence", "orders"), [("a b c d e f g h", "40,320"), ("a a b b", "6")])
+def test_texts_with_one_bag(run_part, sentence, orders):
+    assert f" {orders} different orders" in run_part("bag-of-words/rebuild", sentence=sentence).finding
+
+
+def test_scores_of_a_confusion_matrix(run_part):
+    assert list(run_part("evaluation/confusion").blocks[0].values.values()) == [
+        "97.0%",
+        "75.0%",
+        "60.0%",
+        "98.9%",
+        "66.7%",
+    ]
+    one_class_found = run_part("evaluation/averages", cells=(8, 0, 0, 1, 0, 0, 1, 0, 0))
+    assert one_class_found.blocks[0].values == {"macro F1": "29.6%", "micro F1": "80.0%"}
+    assert texts(run_part("evaluation/mcc").blocks[1].rows[0]) == ["Always says yes", "95.0%", "97.4%", "0.00"]
+
+
+def test_the_area_is_the_share_of_pairs_in_order(run_part):
+    area, share = re.findall(r"0\.\d{3}", run_part("evaluation/auc").finding)
+    assert area == share
+
+
+def test_k_means_by_hand():
+    points = np.array([[0, 0], [2, 0], [10, 0], [12, 0]], np.float32)
+    history = lloyd(points, points[:2], 4)
+    assert history[1][1].tolist() == [0, 1, 1, 1]
+    assert [history[step][0][:, 0].tolist() for step in (2, 4)] == [[0, 8], [1, 11]]
+    spreads = [np.square(points - at[clusters]).sum() for at, clusters in history[1:]]
+    assert all(after <= before for before, after in pairwise(spreads))
+
+
+@pytest.mark.parametrize("sample_id", LANGUAGES)
+def test_only_the_leak_learns_shuffled_labels(run_part, sample_id):
+    leaked, honest, _ = bar_lengths(run_part("leakage/shuffled", sample_id).blocks[1])
+    assert leaked > 0.8
+    assert 0.38 < honest < 0.62
+
+
+def test_only_the_last_lesson_leaks():
+    assert [name for name, part in parts().items() if part.experiment.leaks] == [p for p in parts() if "leakage/" in p]
