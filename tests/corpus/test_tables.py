@@ -59,6 +59,7 @@ SPELLINGS = {
     "a totals row": lines("{n},{text},{label},2.50", "id,text,label,fee\n") + "Total,,,10.00\n",
     "labels in wide letters": lines("{text},{label}", "text,label\n").replace("fee,billing", "fee,ｂｉｌｌｉｎｇ."),
     "a repeated header": lines("{text},{label}\ntext,label", "text,label\n"),
+    "a summary above": lines("{label},{text}", "billing,2\ndelivery,2\n\nlabel,text\n"),
     "split and dates": lines("{text},{label},train,3 March 2026,A-{n}", "a,b,c,d,e\n"),
     "a longer address": lines("https://example.org/a/long/address/of/ticket/{n},{text},{label}", "where,what,desk\n"),
 }
@@ -67,6 +68,24 @@ SPELLINGS = {
 @pytest.mark.parametrize("kind", SPELLINGS)
 def test_another_spelling_gives_the_same_rows(kind, read, pairs):
     assert pairs(read(SPELLINGS[kind])) == ROWS
+
+
+@pytest.mark.parametrize("title", ["", "Support export\n", "Support export\n\n", "Exported,May\nBy,Support\n\n"])
+@pytest.mark.parametrize("header", ["text,label\n", "Said,Desk\n"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_no_block_of_rows_is_lost_to_a_repeated_header(title, header, gap, read, pairs):
+    blocks = [lines("{text},{label}", spelling) for spelling in (header, header, header.upper())]
+    for count in (2, 3):
+        corpus = read(title + gap.join(blocks[:count]))
+        assert pairs(corpus) == ROWS * count and corpus.table.columns == header.strip().split(",")
+
+
+@pytest.mark.parametrize("start", ["text,label\n", "Fine,praise\n"])
+def test_documents_above_a_row_that_reads_as_a_header_are_kept(start, read, pairs):
+    assert (
+        pairs(read(lines("{text},{label}") + lines("{text}!,{label}", f"\n{start}") + lines("{text}?,{label}")))[:4]
+        == ROWS
+    )
 
 
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table", "values"])

@@ -64,11 +64,9 @@ def table_of(grid: pl.DataFrame, found: Found, header: bool | None) -> Table:
     if has_header and _has_survey_headers(grid):
         notices.append("Left out the 2 rows below the header, which describe the survey's questions.")
         frame, kept = frame[2:], kept[2:]
-    if has_header and grid.width > 1:
-        repeats = frame.select(pl.all_horizontal(pl.col(column.name) == column[0] for column in grid)).to_series()
-        if repeats.any():
-            notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
-            frame, kept = frame.filter(~repeats), kept[~repeats.to_numpy()]
+    if has_header and (repeats := _repeats(frame, grid.row(0))).any():
+        notices.append(f"Left out {counted(int(repeats.sum()), 'row')} that only repeated the header.")
+        frame, kept = frame.filter(~repeats), kept[~repeats.to_numpy()]
     if len(frame) > 1 and _is_total(frame.row(-1)):
         notices.append("Left out the last row, which holds totals.")
         frame, kept = frame[:-1], kept[:-1]
@@ -87,6 +85,16 @@ def _kept_among_empty(filled: np.ndarray, kept: np.ndarray) -> np.ndarray:
     rows = np.arange(filled[filled < kept[0]].max(initial=-1) + 1, kept[-1] + 1)
     is_kept = np.isin(rows, kept)
     return is_kept[is_kept | ~np.isin(rows, filled)]
+
+
+def _repeats(frame: pl.DataFrame, header: Sequence[str]) -> pl.Series:
+    """Which rows repeat a header, in any letter case. In a single column, such a row may be a document."""
+    same = [_cells_equal_to(column, name.strip()) for column, name in zip(frame, header, strict=True)]
+    return pl.select(pl.all_horizontal(same) & (frame.width > 1)).to_series()
+
+
+def _cells_equal_to(column: pl.Series, cell: str) -> pl.Series:
+    return column.str.head(len(cell) + 9).str.strip_chars().str.to_lowercase() == cell.lower()
 
 
 def _has_survey_headers(grid: pl.DataFrame) -> bool:
@@ -112,18 +120,33 @@ def _first_row(grid: pl.DataFrame, after_gap: np.ndarray) -> tuple[int, bool]:
         return 0, _heads_one_column(grid.to_series())
     usual = median(map(len, top[len(top) // 2 :]))
     wide = [place for place, cells in enumerate(top) if len(cells) >= max(2, usual / 2)]
+    first = wide[0] if wide else 0
+
+    def starts_table(place: int, strongly: bool = False) -> bool:
+        return _is_header(grid[place:], strongly) and not _are_documents(grid[first:place], grid[place:])
+
     for place in wide:
         named = {names.key(cell) for cell in top[place] if names.is_known(cell)}
-        if len(named) > 1 and any(map(names.names_a_role, top[place])) and (place == 0 or _is_header(grid[place:])):
+        if len(named) > 1 and any(map(names.names_a_role, top[place])) and (place == 0 or starts_table(place)):
             return place, True
-    first = wide[0] if wide else 0
     if first and names.is_exactly(top[first - 1][0], names.TEXT) and not _is_header(grid[first:]):
         return first - 1, True
     # A block of notes, such as "Exported, 3 May", ends at an empty row.
     for place in [place for place in wide if first < place <= first + 5 and after_gap[place]] + [first]:
-        if _is_header(grid[place:], strongly=place > first):
+        if starts_table(place, strongly=place > first):
             return place, True
     return (first if first and (after_gap[first] or _are_notes(grid, first)) else 0), False
+
+
+def _are_documents(above: pl.DataFrame, below: pl.DataFrame) -> bool:
+    """Whether rows belong to the table below them: their texts are as long, and most share a label with it."""
+    if len(above) < 2:
+        return False
+    text = max(map(profile, below), key=lambda column: column.mean_bytes)
+    if profile(above[text.name]).mean_bytes < text.mean_bytes / 2:
+        return False
+    shared = [cells.str.contains(r"\S") & cells.is_in(below[cells.name].implode()) for cells in above]
+    return bool(pl.select(pl.any_horizontal(shared)).to_series().sum() > len(above) / 2)
 
 
 def _are_notes(grid: pl.DataFrame, rows: int) -> bool:
@@ -142,14 +165,14 @@ def _is_header(grid: pl.DataFrame, strongly: bool = False) -> bool:
     if len(numbering) > 1 and numbering == [str(place) for place in range(len(numbering))]:
         return True  # As pandas names columns that have no names.
     votes = 0.0
-    for cell, column in zip(cells, grid[1:], strict=True):
+    for cell, column in zip(cells, grid.filter(~_repeats(grid, cells)), strict=True):
         if not cell:
             continue
         below = profile(column)
         figure = pl.Series([cell]).str.contains(f"{NUMBER}|{DATE}").item()
         if below.numeric or below.dates:
             votes += -2 if figure else 2
-        elif (column.str.head(len(cell) + 9).str.strip_chars().str.to_lowercase() == cell.lower()).any():
+        elif _cells_equal_to(column, cell).any():
             votes -= 3
         elif names.is_known(cell):
             votes += 2
