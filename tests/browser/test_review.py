@@ -58,7 +58,5 @@ def test_labelling_by_key_and_click_from_two_tabs(tab, tmp_path):
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [row["label"] for row in rows] == labels
-    changed = {
-        number: row["reviewed_label"] for number, row in enumerate(rows, 1) if row["reviewed_label"] != row["label"]
-    }
+    changed = {number: row["final_label"] for number, row in enumerate(rows, 1) if row["final_label"] != row["label"]}
     assert changed == expected | {1: "billing"} and rows[0]["label_origin"] == "accepted suggestion"

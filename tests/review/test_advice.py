@@ -11,6 +11,8 @@ from textlab.review.features import feature_recipe
 from textlab.review.finishing import label_the_rest
 from textlab.review.queue import make_queue
 from textlab.workspace import editing
+from textlab.workspace.model_file import train_final_model
+from textlab.workspace.predictions import answer_corpus
 
 SVM = catalog.recipe_for(catalog.find("classify/linear-svm").step())
 
@@ -70,11 +72,16 @@ def test_the_queue_works_from_no_labels(labelled, suggestions):
     assert sorted(queue.positions) == list(range(labelled, 12)) and queue.likeliest.shape[1] == suggestions
 
 
-def test_the_rest_is_labelled_but_a_row_without_known_words_is_not(half_labelled):
-    corpus = Corpus.from_texts([*half_labelled.texts, "", "zzz qqq"], [*half_labelled.labels.names(), None, None])
-    edit = label_the_rest(corpus, corpus.labels, SVM)
-    assert edit.rows.tolist() == list(range(31, 61))
-    assert [edit.names[code] for code in edit.codes] == tiny_corpus().labels.names()[30:].to_list()
+@pytest.mark.parametrize(("model", "from_its_letters"), [("linear-svm", []), ("auto", ["billing"])])
+def test_the_rest_is_labelled_as_the_predict_page_would(half_labelled, model, from_its_letters):
+    texts = [*half_labelled.texts, "invoicee refundd", "", "?!", "배송"]
+    corpus = Corpus.from_texts(texts, [*half_labelled.labels.names(), *[None] * 4])
+    recipe = catalog.recipe_for(catalog.find(f"classify/{model}").step())
+    edit = label_the_rest(corpus, corpus.labels, recipe)
+    assert [edit.names[code] for code in edit.codes] == [*tiny_corpus().labels.names()[30:], *from_its_letters]
+    answers = answer_corpus(train_final_model(corpus, recipe), corpus, corpus.labels)
+    assert edit.rows.tolist() == corpus.rows[answers.answered].tolist()
+    assert edit.confidence.tolist() == answers.confidence[answers.answered].tolist()
 
 
 def test_no_edit_makes_a_job_send_the_corpus_again(workspace, half_labelled):

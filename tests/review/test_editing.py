@@ -119,6 +119,12 @@ def test_a_repeated_or_stale_decision_changes_nothing(workspace):
     assert (name_of(workspace, 1), name_of(workspace, 40)) == ("Billing", None)
 
 
+def test_a_class_keeps_its_code_and_so_its_colour_when_one_is_added_or_renamed(workspace):
+    group(workspace, [31, 32], "account")
+    editing.rename(workspace.loaded, ["billing"], "payments")
+    assert workspace.corpus.labels.classes == ("payments", "delivery", "technical", "account")
+
+
 def test_renaming_to_another_class_merges_the_test_truth_too(workspace):
     group(workspace, [1, 2], "technical", overwrite=True)
     editing.rename(workspace.loaded, ["billing"], "DELIVERY ")

@@ -41,6 +41,15 @@ def test_a_run_outlasts_predicted_labels_and_is_marked_after_an_edit(app, half_l
     assert view(app, "History").click("Undo the latest").workspace.corpus is half_labelled
 
 
+def test_the_rest_is_labelled_by_the_model_of_predict_and_leads_to_its_shares(app, half_labelled):
+    app.open("train", half_labelled, {"train.model": "classify/rocchio"}).click("Train")
+    assert "the predictions of Rocchio" in view(app, "Label the rest").click("Label the rest").html
+    assert "Its accuracy, by 5 folds" in app.html
+    sizes = app.workspace.corpus.labels.sizes().tolist()
+    shares = app.click("Corrected shares, with intervals").open("predict").at.dataframe[0].value
+    assert shares.sort_values("Class")["Rows"].tolist() == sizes and "Rocchio" in app.html
+
+
 def test_clusters_become_labels_that_only_a_blind_sample_scores(app):
     tiny = tiny_corpus()
     press(app.open("clusters", Corpus.from_texts(tiny.texts)), "Label 60")
@@ -63,7 +72,7 @@ def test_a_search_becomes_a_label_and_classes_merge(app, half_labelled):
     wanted = [row for row, text in enumerate(half_labelled.texts, 1) if row > 30 and "refund" in text.lower()]
     assert wanted and sorted(app.workspace.loaded.log.edits[0].rows) == wanted
     view(app, "Classes").at.multiselect[0].set_value(["technical", "billing"])
-    assert app.run().click("Merge").workspace.corpus.labels.classes == ("delivery", "technical")
+    assert app.run().click("Merge").workspace.corpus.labels.classes == ("technical", "delivery")
     assert len(app.click("Undo").workspace.corpus.labels.classes) == 3
 
 
@@ -71,9 +80,9 @@ def test_edits_outlast_a_subset_by_a_new_class_another_label_column_and_a_second
     def box(label):
         return next(widget for widget in [*app.at.selectbox, *app.at.multiselect] if widget.label == label)
 
-    def upload():
+    def upload(more=b""):
         content = b"text,label,urgent\nWhere is my parcel,post,no\nI was charged twice,pay,no\nIt never came,post,yes\n"
-        app.at.file_uploader[0].upload("tickets.csv", content)
+        app.at.file_uploader[0].upload("tickets.csv", content + more)
         return app.run().workspace.corpus.labels.names().to_list()
 
     app.open("corpus", settings={"corpus.view": "Subset"})
@@ -87,3 +96,7 @@ def test_edits_outlast_a_subset_by_a_new_class_another_label_column_and_a_second
         box("Label column").set_value(column)
         assert app.run().workspace.corpus.labels.names().to_list() == names
     assert upload() == ["post", "pay", "lost"]
+    first = app.workspace
+    assert upload(b"The app crashes,app,no\n") == ["post", "pay", "post", "app"] and "is kept as it was" in app.html
+    app.restart().workspace = first
+    assert app.workspace.corpus.labels.names().to_list() == ["post", "pay", "lost"]

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from tests.support.corpora import tiny_corpus
-from textlab import catalog
+from textlab import catalog, load_model
 from textlab.core import InputError, cache
 from textlab.core.digest import digest
 from textlab.workspace.archive import FORMAT_VERSION, write_archive
 from textlab.workspace.model_file import read_model_file, train_final_model
 
 
-def trained(model_id="linear-svm"):
-    return train_final_model(tiny_corpus(), catalog.recipe_for(catalog.find(f"classify/{model_id}").step()))
+def trained():
+    return train_final_model(tiny_corpus(), catalog.recipe_for(catalog.find("classify/linear-svm").step()))
 
 
 def members_of(content):
@@ -40,9 +40,18 @@ def well_formed(content, attachments=None):
     return zipped(attachments | {"manifest.json": json.dumps(manifest | {"content": content})})
 
 
-@pytest.mark.parametrize("model_id", ["linear-svm", "kim-cnn"])
-def test_a_loaded_model_predicts_identically_and_holds_no_pickle(model_id):
-    saved, texts = trained(model_id), tiny_corpus(seed=1).texts
+@pytest.fixture
+def load(tmp_path):
+    def load(file):
+        (path := tmp_path / "m.textlab").write_bytes(file.getvalue())
+        return load_model(path)
+
+    return load
+
+
+def test_a_loaded_model_predicts_identically_and_holds_no_pickle():
+    """The contract test saves and loads every classifier."""
+    saved, texts = trained(), tiny_corpus(seed=1).texts
     expected, content = saved.model.predict_proba(texts), saved.to_bytes()
     cache.clear()
     loaded = read_model_file(io.BytesIO(content), "m.textlab")
@@ -52,24 +61,26 @@ def test_a_loaded_model_predicts_identically_and_holds_no_pickle(model_id):
     assert {name.rpartition(".")[2] for name in members} <= {"json", "npy", "parquet"}
 
 
-def test_a_newer_file_asks_for_an_upgrade():
+def test_a_newer_file_asks_for_an_upgrade(load):
     members = members_of(trained().to_bytes())
     members["manifest.json"] = json.dumps(json.loads(members["manifest.json"]) | {"version": FORMAT_VERSION + 1})
     with pytest.raises(InputError, match="newer TextLab"):
-        read_model_file(zipped(members), "m.textlab")
+        load(zipped(members))
 
 
-def test_damaged_and_altered_files_are_refused():
+def test_damaged_and_altered_files_are_refused(load):
     content = trained().to_bytes()
     members = members_of(content)
     array = next(name for name in members if name.endswith(".npy"))
     altered = [
         members | {array: members[array][:-1] + bytes([members[array][-1] ^ 1])},
         members | {"manifest.json": members["manifest.json"].replace(b"billing", b"willing")},
+        members | {"extra.py": b""},
+        {name: content for name, content in members.items() if name != array},
     ]
     for file in (io.BytesIO(), io.BytesIO(content[: len(content) // 2]), *map(zipped, altered)):
         with pytest.raises(InputError, match="damaged"):
-            read_model_file(file, "m.textlab")
+            load(file)
 
 
 class Touches:
@@ -80,7 +91,7 @@ class Touches:
         return self.path.touch, ()
 
 
-def test_a_file_cannot_run_code_or_name_other_types(tmp_path):
+def test_a_file_cannot_run_code_or_name_other_types(tmp_path, load):
     marker, objects = tmp_path / "ran", io.BytesIO()
     np.save(objects, np.array([Touches(marker)]), allow_pickle=True)
     files = [
@@ -90,12 +101,12 @@ def test_a_file_cannot_run_code_or_name_other_types(tmp_path):
     ]
     for file in files:
         with pytest.raises(InputError, match="damaged"):
-            read_model_file(file, "m.textlab")
+            load(file)
     assert not marker.exists()
 
 
-def test_another_kind_of_textlab_file_is_named_as_such():
+def test_another_kind_of_textlab_file_is_named_as_such(load):
     file = io.BytesIO()
     write_archive(file, tiny_corpus())
     with pytest.raises(InputError, match="not a model"):
-        read_model_file(file, "m.textlab")
+        load(file)

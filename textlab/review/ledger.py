@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textlab.core import UNLABELLED, Ints, Labels, Mask, Origin
-from textlab.core.labels import natural_order
 from textlab.review.edits import Action, Edit
 
 _UNAIDED = (Origin.TYPED, Origin.BLIND)
@@ -16,8 +15,7 @@ class Reviewed:
     """What the edits have made of each document."""
 
     labels: Labels
-    classes_by_age: tuple[str, ...]
-    """A new class comes last, so that it takes no other's key."""
+    """A new class comes last and a renamed one stays in its place, so that each keeps its colour and its key."""
     settled: Mask
     """Flagged rows that a person has decided on."""
     sample_places: Ints
@@ -84,20 +82,18 @@ class Ledger:
     def reviewed(self) -> Reviewed:
         used = np.zeros(len(self._names) + 1, bool)
         used[: len(self._uploaded.classes)] = used[self._codes] = used[self._unaided] = True
-        by_age = tuple(dict.fromkeys(name for name, kept in zip(self._names, used, strict=False) if kept))
+        classes = tuple(dict.fromkeys(name for name, kept in zip(self._names, used, strict=False) if kept))
         marks = (self._settled.copy(), self._sample_places.copy(), self._passed.copy())
-        return Reviewed(self._labels(by_age), by_age, *marks)
+        return Reviewed(self._labels(classes), *marks)
 
-    def _labels(self, by_age: tuple[str, ...]) -> Labels:
+    def _labels(self, classes: tuple[str, ...]) -> Labels:
         """The uploaded labels themselves, if nothing differs from them."""
-        uploaded = self._uploaded
-        classes = by_age if by_age == uploaded.classes else tuple(sorted(by_age, key=natural_order))
         codes, unaided = (
             Labels(own, tuple(self._names)).under_classes(classes).codes for own in (self._codes, self._unaided)
         )
         origins = self._origins.copy() if self._origins.any() else None
         labels = Labels(codes, classes, origins, None if np.array_equal(codes, unaided) else unaided)
-        return uploaded if labels.digest == uploaded.digest else labels
+        return self._uploaded if labels.digest == self._uploaded.digest else labels
 
     def _label(self, edit: Edit, places: Ints, given: Ints) -> None:
         """These rules hold in whatever order edits arrive, are undone and are restored."""

@@ -22,11 +22,11 @@ def labelled_table(loaded: Loaded) -> pl.DataFrame:
         if edit.confidence is not None:
             confidence[np.searchsorted(uploaded.rows, edit.rows)] = edit.confidence
     predicted = labels.came_from(Origin.PREDICTED)
-    sureness = pl.Series("label_confidence", np.where(predicted, confidence.round(4), np.nan), nan_to_null=True)
+    sureness = pl.Series("confidence", np.where(predicted, confidence, np.nan), nan_to_null=True)
     origins = np.where(labels.labelled, 0 if labels.origins is None else labels.origins, -1)
     return with_new_columns(
         uploaded.table,
-        labels.names().rename("reviewed_label"),
+        labels.names().rename("final_label"),
         Labels(origins, tuple(ORIGIN_NAMES[origin] for origin in Origin)).names().rename("label_origin"),
         *([sureness] if predicted.any() else []),
     )

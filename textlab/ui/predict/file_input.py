@@ -26,7 +26,8 @@ _FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
 def file_to_label(trained_on: tuple[str, ...]) -> Corpus | None:
     if (upload := session.workspace().saved(_SHELF).get(_KEY)) is None:
         help_text = "Any format that Corpus reads: CSV, Excel, JSON, text, documents, or a zip of them."
-        st.file_uploader("File to label", key=_SHELF, on_change=_keep, accept_multiple_files=True, help=help_text)
+        options: dict[str, Any] = {"help": help_text, "max_upload_size": session.upload_megabytes()}
+        st.file_uploader("File to label", key=_SHELF, on_change=_keep, accept_multiple_files=True, **options)
         if problem := st.session_state.pop(_PROBLEM_KEY, None):
             messages.problem(problem)
         return None

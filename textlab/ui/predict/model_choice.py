@@ -24,6 +24,13 @@ def use_run(key: str) -> None:
     st.session_state[_ASKED_KEY] = key
 
 
+def run_in_use(corpus: Corpus) -> Evaluation | None:
+    """The run that the page opens on, if it opens on one."""
+    workspace, runs = session.workspace(), _runs(corpus)
+    default = _default(corpus, runs, untested_models(workspace, corpus))
+    return runs.get(workspace.settings.get(CHOICE_KEY, default)) or runs.get(default)
+
+
 def model_choice(main: DeltaGenerator) -> ModelInUse | None:
     """Draws the menu here, and in `main` whatever must happen before the model can be used."""
     workspace = session.workspace()

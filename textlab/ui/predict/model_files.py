@@ -28,7 +28,8 @@ def opened(key: str) -> ModelInUse | None:
 
 
 def uploader() -> None:
-    st.file_uploader("Load a model file", key="model-file", on_change=_load, help="A .textlab file saved here.")
+    help_text, most = "A .textlab file from “Save the model” or `textlab train`.", session.upload_megabytes()
+    st.file_uploader("Load a model file", key="model-file", on_change=_load, help=help_text, max_upload_size=most)
     if problem := st.session_state.pop(_PROBLEM_KEY, None):
         messages.problem(problem)
 

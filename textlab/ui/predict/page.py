@@ -6,17 +6,25 @@ from textlab.core import Origin
 from textlab.core.literal import counted
 from textlab.figures.predictions import precision_figure
 from textlab.predict.thresholds import DEFAULT_PRECISION, Threshold, precision_curve, threshold_for, threshold_in_words
-from textlab.ui import controls, layout, messages, session
+from textlab.ui import controls, layout, messages, navigation, session
 from textlab.ui.embeddings.encoder_prompt import encoders_ready
 from textlab.ui.predict import model_files
 from textlab.ui.predict.file_input import file_to_label
 from textlab.ui.predict.in_use import ModelInUse
-from textlab.ui.predict.model_choice import model_choice
-from textlab.ui.predict.results import labelled_rows
+from textlab.ui.predict.model_choice import model_choice, use_run
+from textlab.ui.predict.results import RESULT_KEY, SHARES, labelled_rows
 from textlab.ui.predict.typed import typed_text
 from textlab.workspace.model_file import SavedModel
 
 _CORPUS, _FILE, _TEXT = "Label this corpus", "Label a file", "Type a text"
+_VIEW_KEY = "predict.view"
+
+
+def go_to_corpus_shares(run_key: str | None) -> None:
+    if run_key:
+        use_run(run_key)
+    session.workspace().settings.update({_VIEW_KEY: _CORPUS, RESULT_KEY: SHARES})
+    st.switch_page(navigation.page("predict"))
 
 
 def predict_page() -> None:
@@ -65,14 +73,14 @@ def _labelling(in_use: ModelInUse, threshold: Threshold | None) -> None:
     corpus = session.workspace().corpus
     unfinished = corpus is not None and (corpus.has_text & ~corpus.labels.checked.labelled).any()
     views, default = [_CORPUS] * (corpus is not None) + [_FILE, _TEXT], _CORPUS if unfinished else _FILE
-    view = controls.choice("View", "predict.view", views, default, st.segmented_control, label_visibility="collapsed")
+    view = controls.choice("View", _VIEW_KEY, views, default, st.segmented_control, label_visibility="collapsed")
     if view == _TEXT:
         typed_text(in_use, threshold)
     elif corpus and view == _CORPUS:
         if predicted := int(corpus.labels.came_from(Origin.PREDICTED).sum()):
-            messages.caption(
-                f"Predicted labels that nobody has checked, which are predicted afresh here: {predicted:,}."
-            )
+            messages.caption(f"This model answers afresh for the {counted(predicted, 'predicted label')}.")
+        elif unfinished:
+            messages.caption("The corpus stays as it is. To keep these answers, use “Label the rest” on Review labels.")
         labelled_rows(in_use, threshold, corpus, corpus.labels.checked)
     elif file := file_to_label(in_use.saved.text_columns):
         labelled_rows(in_use, threshold, file, None)

@@ -30,6 +30,7 @@ _STATUSES = {
     ),
 }
 _ALL = "All"
+RESULT_KEY, SHARES = "predict.result", "Class shares"
 
 
 def labelled_rows(in_use: ModelInUse, threshold: Threshold | None, corpus: Corpus, known: Labels | None) -> None:
@@ -57,7 +58,7 @@ def labelled_rows(in_use: ModelInUse, threshold: Threshold | None, corpus: Corpu
     messages.notices([*(corpus.notices if known is None else ()), *answers.notices])
     toolbar = st.container(horizontal=True, vertical_alignment="bottom")
     with toolbar:
-        view = controls.view("predict.result", ["Rows", "Class shares"])
+        view = controls.view(RESULT_KEY, ["Rows", SHARES])
     if view == "Rows":
         with toolbar:
             rows = _chosen_rows(labelling)

@@ -59,7 +59,7 @@ def blind_view(loaded: Loaded) -> None:
             messages.notices(_cautions(loaded, passed))
 
 
-def latest_blind_run(corpus: Corpus, recipe: Recipe) -> tuple[str, Evaluation] | None:
+def _latest_run(corpus: Corpus, recipe: Recipe) -> tuple[str, Evaluation] | None:
     runs = runs_of(session.workspace(), corpus)
     own = [(key, run) for key, run in runs.items() if run.split == _SPLIT and run.recipe.digest == recipe.digest]
     return min(reversed(own), key=lambda pair: bool(pair[1].outdated_for(corpus)), default=None)
@@ -92,7 +92,7 @@ def _score(corpus: Corpus, recipe: Recipe) -> None:
         messages.notices(["The model needs other rows to learn from; label two classes or more under “Unlabelled”."])
         return
     jobs.obtain(run_task(corpus, recipe, _SPLIT), button="Score the model")
-    if (found := latest_blind_run(corpus, recipe)) is None:
+    if (found := _latest_run(corpus, recipe)) is None:
         return
     key, run = found
     if why := run.outdated_for(corpus):

@@ -55,7 +55,7 @@ def desk(
     loaded: Loaded, mode: str, positions: Ints, card_at: Callable[[int], Card], decide: Callable[[Decision], None]
 ) -> None:
     """`mode` is "wrong", "queue" or "blind". `positions` are the rows still to do; `card_at` takes a place in them."""
-    corpus, reviewed = loaded.now()
+    corpus = loaded.now()[0]
     key = f"review-desk-{mode}-{digest(loaded.log.key, loaded.subset_digest)}"
     sitting: _Sitting = st.session_state.setdefault(f"{key}-sitting", _Sitting())
 
@@ -65,12 +65,12 @@ def desk(
                 sitting.answers[sent["id"]] = _answer(loaded, sitting, sent, decide)
 
     skipped = np.isin(corpus.rows[positions], list(sitting.skipped))
-    codes = {name: code for code, name in enumerate(corpus.labels.classes)}
+    classes = corpus.labels.classes
     data = {
         "desk": key,
         "mode": mode,
-        "compact": mode != "wrong" and len(codes) <= 4 and corpus.characters < 300 * len(corpus),
-        "classes": [{"name": name, "colour": class_colour(codes[name])} for name in reviewed.classes_by_age],
+        "compact": mode != "wrong" and len(classes) <= 4 and corpus.characters < 300 * len(corpus),
+        "classes": [{"name": name, "colour": class_colour(code)} for code, name in enumerate(classes)],
         "cards": [card_at(place) for place in np.flatnonzero(~skipped)[:ROWS_AHEAD].tolist()],
         "answers": list(sitting.answers.items())[-_ANSWERS_SENT:],
     }

@@ -7,13 +7,16 @@ from textlab.core.literal import numbered_repeats
 from textlab.evaluate.leaderboard import run_names
 from textlab.jobs.runs import runs_of
 from textlab.ui import controls, session
+from textlab.ui.predict.model_choice import run_in_use
 
 
 def model_choice(corpus: Corpus) -> Recipe:
+    """Until one is chosen here, it is the Predict page's, so that the two pages give the same answers."""
     auto = catalog.recipe_for(AUTO.step(), session.preparation(), seed=session.seed())
     runs = {run.recipe.digest: run for run in runs_of(session.workspace(), corpus).values()}
     runs.pop(auto.digest, None)
     titles = numbered_repeats({auto.digest: AUTO.title} | run_names(runs))
     help_text = "Auto, or any model that you have tried on Train. It learns from the labels as they are now."
-    key = controls.choice("Model", "review.model", list(titles), format_func=titles.get, help=help_text)
+    default = run.recipe.digest if (run := run_in_use(corpus)) else auto.digest
+    key = controls.choice("Model", "review.model", list(titles), default, format_func=titles.get, help=help_text)
     return runs[key].recipe if key in runs else auto

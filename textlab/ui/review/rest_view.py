@@ -4,13 +4,14 @@ import streamlit as st
 
 from textlab.core import Corpus, Origin, Recipe
 from textlab.core.literal import counted
+from textlab.evaluate.evaluation import Evaluation
 from textlab.evaluate.uncertainty import intervals
 from textlab.evaluate.wording import written_interval
 from textlab.jobs.review import finishing_task
+from textlab.jobs.runs import runs_of
 from textlab.review.edits import Action
 from textlab.ui import jobs, layout, messages, session
 from textlab.ui.review import acting
-from textlab.ui.review.blind_view import latest_blind_run
 from textlab.ui.review.model_choice import model_choice
 from textlab.ui.review.shares import shares
 from textlab.workspace.loaded import Loaded
@@ -43,7 +44,8 @@ def rest_view(loaded: Loaded) -> None:
             on_click=jobs.start,
             args=(task,),
         )
-        messages.caption(_trust(corpus, recipe))
+        key, run = _test_of(corpus, recipe)
+        messages.caption(_trust(corpus, run))
     with result:
         if job and busy:
             jobs.progress_panel(job)
@@ -51,16 +53,21 @@ def rest_view(loaded: Loaded) -> None:
             jobs.ending(job)
         if predicted and not busy:
             _outcome(loaded, corpus)
-        shares(corpus)
+        shares(corpus, key)
 
 
-def _trust(corpus: Corpus, recipe: Recipe) -> str:
-    if (found := latest_blind_run(corpus, recipe)) is None:
-        return "To learn how often it is right, label a blind sample."
-    run = found[1]
+def _test_of(corpus: Corpus, recipe: Recipe) -> tuple[str, Evaluation] | tuple[None, None]:
+    """The recipe's newest run, a current one if there is any."""
+    own = [pair for pair in runs_of(session.workspace(), corpus).items() if pair[1].recipe.digest == recipe.digest]
+    return min(reversed(own), key=lambda pair: bool(pair[1].outdated_for(corpus))) if own else (None, None)
+
+
+def _trust(corpus: Corpus, run: Evaluation | None) -> str:
+    if run is None:
+        return "To learn how often it is right, test it on Train or on a blind sample."
     interval, why = written_interval("accuracy", intervals(run)["accuracy"]), run.outdated_for(corpus)
     score = f"{run.accuracy:.1%}" + f" ({interval})" * bool(interval)
-    return f"Its accuracy on the blind sample: {score}." + f" That result was {why}." * bool(why)
+    return f"Its accuracy, by {run.split.describe()}: {score}." + f" That result was {why}." * bool(why)
 
 
 def _outcome(loaded: Loaded, corpus: Corpus) -> None:
@@ -71,4 +78,4 @@ def _outcome(loaded: Loaded, corpus: Corpus) -> None:
     if made[-1] is not edits[-1]:
         messages.warning("These predictions were made before an edit. Label them again to learn from it.")
     if unknown := int((~corpus.labels.labelled & corpus.has_text).sum()):
-        messages.notices([f"Rows left for you to label, as they have no word that the model knows: {unknown:,}."])
+        messages.notices([f"Rows left for you to label, as the model can read nothing in them: {unknown:,}."])

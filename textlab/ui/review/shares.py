@@ -6,14 +6,16 @@ import streamlit as st
 from textlab.core import Corpus, Origin
 from textlab.figures.review import shares_by_origin
 from textlab.review.edits import ORIGIN_NAMES
-from textlab.ui import documents, layout, messages, navigation
+from textlab.ui import documents, layout, messages
+from textlab.ui.predict.page import go_to_corpus_shares
 from textlab.ui.review.label_these import label_these
 from textlab.workspace.labelled_tables import shares_table, sizes_by_origin
 
 _TALLEST = 330
 
 
-def shares(corpus: Corpus) -> None:
+def shares(corpus: Corpus, run_key: str | None = None) -> None:
+    """`run_key` names the run by which the Predict page is to correct them."""
     labels = corpus.labels
     if not (sizes := sizes_by_origin(labels)):
         return
@@ -29,11 +31,14 @@ def shares(corpus: Corpus) -> None:
         if Origin.PREDICTED in sizes or not labels.labelled.all():
             with st.container(horizontal=True, vertical_alignment="center"):
                 messages.caption(
-                    "A model's errors shift these shares."
+                    "These shares are as counted, and the model's errors shift them."
                     if Origin.PREDICTED in sizes
                     else "The unlabelled rows may be shared out differently."
                 )
-                navigation.link("predict", "Estimate corrected shares, with intervals")
+                if st.button(
+                    "Corrected shares, with intervals", icon=":material/arrow_forward:", icon_position="right"
+                ):
+                    go_to_corpus_shares(run_key)
     if clicked := [point["customdata"] for point in points if "customdata" in point]:
         code, origin = clicked[0][0], Origin(clicked[0][1])
         messages.heading(f"“{labels.classes[code]}”, {ORIGIN_NAMES[origin]}")
