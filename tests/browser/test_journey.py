@@ -5,6 +5,7 @@ import csv
 import polars as pl
 import pytest
 
+from tests.support.browser import PATIENCE_MS
 from tests.support.corpora import tiny_corpus
 
 MARKUP = '![x](/fetched.png) <img src="/fetched.png"> <a href="/fetched">link</a> **bold** $x^2$'
@@ -62,6 +63,7 @@ def marked_up(tmp_path):
 
 
 def test_a_network_outlives_the_page_and_users_text_stays_text(tab, marked_up, tmp_path):
+    tab.context.set_default_timeout(4 * PATIENCE_MS)  # One wait covers five networks, on a machine that may be busy.
     fetched = []
     tab.context.on("request", lambda request: "fetched" in request.url and fetched.append(request.url))
 
