@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from textlab.core import Ints, Origin
 from textlab.core.literal import for_chart, shortened
-from textlab.figures.theme import themed
+from textlab.figures.theme import MUTED, class_colour, themed
 from textlab.review.edits import ORIGIN_NAMES
 
 ORIGIN_COLOURS = {
@@ -16,13 +16,17 @@ ORIGIN_COLOURS = {
     Origin.BLIND: "#a8405f",
     Origin.SUGGESTED: "#56b4e9",
     Origin.GROUPED: "#cc79a7",
-    Origin.PREDICTED: "#e69f00",
+    Origin.PREDICTED: "#b4c0f7",
 }
+_PATTERNS = dict(zip(Origin, ("", "|", "+", "x", ".", "/"), strict=True))
 _ROW_HEIGHT = 27
 
 
 def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go.Figure:
-    """Largest first. A piece's custom data starts with its class code and its origin."""
+    """Largest first, with the class as colour and the origin as pattern.
+
+    A piece's custom data starts with its class code and its origin.
+    """
     totals = np.sum(list(sizes.values()), axis=0)
     codes = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].tolist()
     places = list(range(len(codes)))
@@ -31,12 +35,15 @@ def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go
             x=counts[codes],
             y=places,
             orientation="h",
-            name=ORIGIN_NAMES[origin],
-            marker_color=ORIGIN_COLOURS[origin],
+            showlegend=False,
+            marker=_marker(origin, list(map(class_colour, codes))),
             customdata=[(code, int(origin), for_chart(classes[code])) for code in codes],
             hovertemplate=f"%{{customdata[2]}}<br>%{{x:,}} {ORIGIN_NAMES[origin]}<extra></extra>",
         )
         for origin, counts in sizes.items()
+    ]
+    traces += [
+        go.Bar(x=[None], orientation="h", name=ORIGIN_NAMES[origin], marker=_marker(origin, MUTED)) for origin in sizes
     ]
     written = [f"  {total / totals.sum():.1%} ({total:,})" for total in totals[codes]]
     ends = go.Scatter(x=totals[codes], y=places, text=written, mode="text", textposition="middle right")
@@ -47,3 +54,8 @@ def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go
     ticks = [for_chart(shortened(classes[code], 36)) for code in codes]
     figure.update_yaxes(tickvals=places, ticktext=ticks, range=[len(codes) - 0.5, -0.5], showgrid=False)
     return figure.update_xaxes(visible=False, range=[0, 1.28 * totals.max()])
+
+
+def _marker(origin: Origin, colour: str | list[str]) -> dict[str, object]:
+    pattern = {"shape": _PATTERNS[origin], "fillmode": "overlay", "fgcolor": "#ffffff", "size": 7, "solidity": 0.3}
+    return {"color": colour, "pattern": pattern}

@@ -51,11 +51,6 @@ def runs_of(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
     return {key: run for key in shelf.keys(corpus.text_digest) if (run := shelf.get(key))}
 
 
-def current_runs(workspace: Workspace, corpus: Corpus) -> dict[str, Evaluation]:
-    """Only those made with the labels that the corpus has now."""
-    return {key: run for key, run in runs_of(workspace, corpus).items() if not run.outdated_for(corpus)}
-
-
 def remove_run(workspace: Workspace, key: str) -> None:
     for shelf in (RUNS_SHELF, REFITTED_SHELF):
         workspace.saved(shelf).remove(key)

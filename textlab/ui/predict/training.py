@@ -11,13 +11,15 @@ from textlab.jobs.predictions import UNTESTED_SHELF, has_current_labels, refit_t
 from textlab.jobs.runs import REFITTED_SHELF, run_task
 from textlab.jobs.task import Task
 from textlab.predict.held_out import why_untestable
-from textlab.ui import forms, jobs, messages, navigation, session
+from textlab.ui import forms, jobs, messages, session
 from textlab.ui.predict.in_use import CHOICE_KEY, ModelInUse
+from textlab.ui.review.honest_test import blind_sample_button, too_few_unaided
 
 EARLIER_LABELS = "made with earlier labels"
 
 _UNASKED_SECONDS = 20
 _UPDATE = "Train it again"
+_FOR_SCORES = "To get scores, label a blind sample"
 
 
 def can_train(corpus: Corpus) -> bool:
@@ -37,14 +39,21 @@ def new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
             return untested_model(corpus, task.key)
         with st.container(border=True, key="empty-state"):
             st.subheader("Train a model to label with", anchor=False)
-            if untestable:
+            if aided := too_few_unaided(corpus):
+                st.write(
+                    "It will work, but have no scores: these labels came from clusters, selections or suggestions, "
+                    "and a test on them would flatter it."
+                )
+            elif untestable:
                 messages.warning(f"You can use the model, but it will have no scores. {untestable}")
             else:
-                st.write("It is tested on held-out rows first, so that it knows which of its answers to trust.")
+                st.write("It is tested first. That shows which of its answers to trust, and corrects the class shares.")
             if jobs.obtain(task, button="Train without a test" if untestable else "Train"):
                 st.rerun()
             fits = 1 if untestable else Split.default_for(corpus).fits + 1
             messages.caption(f"Takes {jobs.duration(recipe.estimated_seconds(corpus, fits))}.")
+            if aided:
+                blind_sample_button(_FOR_SCORES)
     return None
 
 
@@ -70,8 +79,8 @@ def untested_model(corpus: Corpus, key: str) -> ModelInUse | None:
     in_use = ModelInUse.kept(UNTESTED_SHELF, key)
     if in_use and not has_current_labels(key, corpus):
         _offer_update(corpus, EARLIER_LABELS, in_use.saved.model.recipe)
-    elif corpus.labels.unaided is not None:
-        navigation.link("review", "To get scores, label a random sample blind")
+    elif too_few_unaided(corpus):
+        blind_sample_button(_FOR_SCORES)
     return in_use
 
 

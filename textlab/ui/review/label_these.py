@@ -76,7 +76,7 @@ def _confirm(loaded: Loaded, wanted: Callable[[], tuple[Ints, Labels]], source: 
     places, given = wanted()
     asked_for, edit = st.session_state.get(f"{key}-made", ("", None))
     with st.container(width=_WIDTH):
-        if edit and asked_for == given.digest and edit.id not in loaded.log.undone:
+        if made := edit and asked_for == given.digest and edit.id not in loaded.log.undone:
             acting.undo_line(loaded, edit, key)
         else:
             count = _count_to_label(loaded, places, key)
@@ -91,7 +91,10 @@ def _confirm(loaded: Loaded, wanted: Callable[[], tuple[Ints, Labels]], source: 
         acting.refusal(key)
         if len(places) > 1:
             messages.caption("Models learn from such labels, but are not tested on them. A blind sample gives a score.")
-        navigation.link("review", "Review labels")
+        with st.container(horizontal=True):
+            navigation.link("review", "Review labels")
+            if made:
+                navigation.link("train", "Train")
 
 
 def _count_to_label(loaded: Loaded, places: Ints, key: str) -> int:

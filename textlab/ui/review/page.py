@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from textlab.core import Labels
+from textlab.core import Corpus, Labels
 from textlab.figures.review import ORIGIN_COLOURS
 from textlab.figures.theme import GRID
 from textlab.review.edits import ORIGIN_NAMES
@@ -13,6 +13,7 @@ from textlab.ui.review import acting
 from textlab.ui.review.blind_view import blind_view
 from textlab.ui.review.classes_view import classes_view
 from textlab.ui.review.history_view import history_view
+from textlab.ui.review.honest_test import BLIND_VIEW, too_few_unaided, view_key
 from textlab.ui.review.queue_view import queue_view
 from textlab.ui.review.rest_view import rest_view
 from textlab.ui.review.wrong_view import wrong_view
@@ -22,7 +23,7 @@ from textlab.workspace.tables import fits_excel
 VIEWS = {
     "Likely wrong": wrong_view,
     "Unlabelled": queue_view,
-    "Blind sample": blind_view,
+    BLIND_VIEW: blind_view,
     "Label the rest": rest_view,
     "Classes": classes_view,
     "History": history_view,
@@ -36,14 +37,20 @@ def review_page() -> None:
     _origins(loaded.now()[0].labels)
     uploaded = loaded.uploaded
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        first = "Likely wrong" if uploaded.labels.labelled[uploaded.has_text].all() else "Unlabelled"
-        key = f"review.view.{loaded.log.key[:8]}"
+        key = view_key(loaded)
+        first = st.session_state.get(key) or _first_view(loaded.now()[0])  # No edit changes the view that is open.
         view = controls.choice("View", key, list(VIEWS), first, st.segmented_control, label_visibility="collapsed")
         excel = fits_excel(len(uploaded), uploaded.longest_text)
         layout.table_download(lambda: labelled_table(loaded), "labelled", "Download the labelled file", excel)
     with st.container(key="review-refusal"):
         acting.refusal("page")
     VIEWS[view](loaded)
+
+
+def _first_view(corpus: Corpus) -> str:
+    if not corpus.labels.checked.labelled[corpus.has_text].all():
+        return "Unlabelled"
+    return BLIND_VIEW if too_few_unaided(corpus) else "Likely wrong"
 
 
 def _origins(labels: Labels) -> None:
