@@ -1,4 +1,5 @@
 from tests.support.browser import Tab
+from tests.workspace.test_project_file import CORPUS, item, well_formed
 
 
 def test_a_project_goes_to_another_person_as_a_file_and_is_deleted(tab, browser, server, tmp_path):
@@ -18,3 +19,15 @@ def test_a_project_goes_to_another_person_as_a_file_and_is_deleted(tab, browser,
 
     assert "고객" not in tab.click("Delete").click("Delete for good").text
     assert "No corpus yet" in tab.go("Train").text
+
+
+def test_a_setting_that_breaks_its_page_can_be_reset(browser, server, sample, tmp_path):
+    path = tmp_path / "odd.textlab-project"
+    path.write_bytes(
+        well_formed({CORPUS: item(sample)}, settings={"preprocess.view": "Compare", "preprocess.typed": 3})
+    )
+    tab = Tab(browser, server).open("projects")
+    tab.upload(path).page.locator(".tl-badge", has_text="Made up").wait_for()
+    assert "Something went wrong" in tab.go("Preprocess").problems[0]
+    assert not tab.click("Reset this page's settings").problems and "Vocabulary" in tab.text
+    tab.context.close()

@@ -1,12 +1,19 @@
 """The server's life: a cold deep link, who sees what, a restart, and an end that leaves nothing behind."""
 
+import os
 import signal
+import subprocess
 import sys
+from urllib.request import urlopen
 
 import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
 from tests.support.browser import Server, Tab
 from textlab.core.app_files import APP_FOLDER
+from textlab.workspace.people import new_secret
 
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(APP_FOLDER / "app.py"), "--server.port")
 
@@ -29,6 +36,10 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
         accuracy = owner.page.get_by_test_id("stMetricValue").first.inner_text()
         assert "No corpus yet" in Tab(browser, server).open("train").text
 
+        options = {"env": os.environ | {"TEXTLAB_HOME": str(tmp_path)}, "capture_output": True, "timeout": 100}
+        second = subprocess.run([sys.executable, "-m", "textlab", "--no-browser"], text=True, **options)
+        assert second.returncode == 2 and f"already running, at {server.url}" in second.stderr
+
         family = family_of(server)
         listening = [c for process in family for c in process.net_connections() if c.status == psutil.CONN_LISTEN]
         assert len(family) > 3 and {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
@@ -45,3 +56,18 @@ def test_the_owners_work_is_private_and_survives_a_kill_and_a_lost_cookie(browse
         family = family_of(server)
         server.process.send_signal(signal.SIGINT)
         assert still_running(family) == [] and "Traceback" not in server.log
+
+
+def test_a_session_is_resumed_only_with_its_own_cookie(server):
+    def session_id(secret, resumed=""):
+        options = {"subprotocols": ["streamlit", "none", *filter(None, [resumed])], "proxy": None}
+        headers = {"cookie": f"{cookie}={secret}", "x-textlab-person": "anyone"}
+        with connect(f"ws{server.url[4:]}/_stcore/stream", additional_headers=headers, **options) as socket:
+            socket.send(BackMsg(rerun_script={}).SerializeToString())
+            messages = (ForwardMsg.FromString(content) for content in socket)
+            return next(each.new_session.initialize.session_id for each in messages if each.HasField("new_session"))
+
+    with urlopen(server.url) as page:
+        cookie, own = page.headers["set-cookie"].partition(";")[0].split("=")
+    first = session_id(own)
+    assert session_id(new_secret(), first) != first and session_id(own, first) == first

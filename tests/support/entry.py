@@ -2,4 +2,5 @@
 
 from textlab.ui.shell import shell
 
-shell()
+if __name__ == "__main__":  # A worker that starts after a page has run imports this script.
+    shell()

@@ -2,12 +2,15 @@ import pytest
 
 from tests.support.corpora import tiny_corpus
 from textlab.core import Corpus
+from textlab.ui.embeddings import encoder_prompt
 from textlab.ui.navigation import MENU, TITLES
 
 PAGES = [page for pages in MENU.values() for page in pages]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("corpus", "projects", "tagging", *MENU["Learn"])])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page not in ("corpus", "projects", "tagging", *MENU["Learn"])]
+)
 def test_without_a_corpus_a_page_offers_the_sample_and_then_works(app, page):
     app.open(page).click("Use the sample")
     assert len(app.workspace.corpus) == 600 and app.problems == []
@@ -26,3 +29,12 @@ def test_a_result_made_with_other_settings_is_marked(app):
     assert "other settings" in app.run().html
     app.at.number_input(key="train.linear-svm.c").set_value(1.0)
     assert "other settings" not in app.run().html
+
+
+def test_a_job_that_ends_while_its_page_is_drawn_shows_its_result(app, monkeypatch):
+    app.open("train", tiny_corpus(), {"train.model": "classify/linear-svm"})
+    monkeypatch.setattr(
+        encoder_prompt, "encoders_ready", lambda *_: all(job.ended.wait(120) for job in app.board.active_jobs())
+    )
+    app.at.button(key="start-runs").click().run()
+    assert app.at.metric[0].value == "100.0%" and "other settings" not in app.html

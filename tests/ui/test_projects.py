@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from tests.support.corpora import tiny_corpus
 from tests.support.pages import App
@@ -8,6 +9,7 @@ from tests.workspace.make_kept_files import worked_project
 from tests.workspace.test_project_file import well_formed
 from textlab.core import InputError, cache, scope
 from textlab.jobs.board import State
+from textlab.jobs.clusterings import latest_clustering
 from textlab.jobs.task import Supply, Task
 from textlab.workspace.project_file import project_bytes, unpack_project_file
 from textlab.workspace.projects import Projects, scope_of
@@ -88,10 +90,29 @@ def test_a_project_file_opens_as_a_new_project(app, tmp_path):
 
 def test_settings_of_the_wrong_type_give_way_to_defaults(app):
     odd = {"train.model": "classify/linear-svm", "train.linear-svm.c": "x", "predict.files": 3, "corpus.view": [{}]}
+    odd |= {"preprocess.last.stem": {"x": 1}, f"clusters.latest.{tiny_corpus().text_digest}": "../x"}
     app.workspace = unpack_project_file(well_formed(settings=odd), "p", app.projects)
-    for page in ("corpus", "predict", "train"):
+    assert latest_clustering(app.workspace, tiny_corpus()) is None
+    for page in ("corpus", "preprocess", "predict", "train"):
         assert not app.open(page, tiny_corpus()).problems
     assert app.at.number_input(key="train.linear-svm.c").value == 1.0
+
+
+def test_a_deleted_project_is_not_where_a_tab_goes_on(app):
+    project = app.open("projects", tiny_corpus()).workspace
+    app.projects.delete(project)
+    project.note_use()  # As when a tab that still lists it opens it.
+    assert not app.projects.latest().deleted
+
+
+def test_deleting_clears_files_that_were_written_from_another_project(app):
+    project = app.projects.new()
+    with scope.within(scope_of(app.workspace)):
+        project.saved("uploads").put("file", b"private")
+        key = project.saved("uploads").version("file")
+        assert cache.holds(key)
+        app.projects.delete(project)
+        assert not cache.holds(key)
 
 
 def test_the_keys_of_a_project_file_reach_no_other_project(app):
@@ -102,3 +123,15 @@ def test_the_keys_of_a_project_file_reach_no_other_project(app):
             assert cache.memo("folds-1", lambda value=value: value) == value
     assert on_workers(app, own, str, Supply("vectors-1", lambda: "private")) == "private"
     assert on_workers(app, stranger, cache.get, "vectors-1") is None
+
+
+def test_uploaded_files_leave_memory_with_their_page_or_project(app, monkeypatch):
+    freed = []
+    app.open("corpus", tiny_corpus())
+    monkeypatch.setattr(MemoryUploadedFileManager, "remove_session_files", lambda *_: freed.append(True))
+    app.run()
+    assert not freed
+    app.open("projects")
+    assert len(freed) == 1
+    app.click("Delete for good")
+    assert len(freed) == 2

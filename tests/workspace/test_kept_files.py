@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.workspace.make_kept_files import KEPT, TEXTS
-from textlab.jobs.runs import REFITTED_SHELF, current_runs
+from textlab.jobs.runs import REFITTED_SHELF, runs_of
 from textlab.workspace.archive import FORMAT_VERSION
 from textlab.workspace.model_file import read_model_file
 from textlab.workspace.project_file import check_project_file, unpack_project_file
@@ -32,7 +32,8 @@ def test_a_kept_project_file(version, tmp_path):
     project = unpack_project_file(content, "kept", Projects(tmp_path))
     assert (project.name, project.settings.get("seed")) == ("Tickets 티켓", 7)
     assert project.corpus.labels.sizes().tolist() == [21, 19, 20]
-    ((key, run),) = current_runs(project, project.corpus).items()
+    ((key, run),) = runs_of(project, project.corpus).items()
+    assert not run.outdated_for(project.corpus)
     assert run.accuracy == pytest.approx(59 / 60)  # The changed label is its one mistake.
     assert project.saved(REFITTED_SHELF).get(key).model.predict(TEXTS) == CLASSES
     project.loaded.log.undo(project.loaded.log.edits[0].id)

@@ -108,13 +108,15 @@ def test_only_saved_items_with_plain_names_are_taken(member, tmp_path):
         {"name": "\ud800"},
         {"settings": []},
         {"settings": {"seed": "seven"}},
+        {"settings": {"word-vectors": [1]}},
+        {"settings": {"clusters.names.a": {"0": 1}}},
         {"settings": {"a": float("nan")}},
         {"settings": {"preparation": {"steps": [{"method": "os/system"}]}}},
         {"settings": {"preparation": {"steps": []}}},
     ],
     ids=ascii,
 )
-def test_settings_that_every_page_reads_are_checked(content, tmp_path):
+def test_settings_that_several_pages_read_are_checked(content, tmp_path):
     assert_refused(well_formed(**content), tmp_path)
 
 

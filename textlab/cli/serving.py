@@ -7,7 +7,7 @@ from pathlib import Path
 from textlab.cli.output import Commands
 from textlab.core import InputError, Param
 from textlab.corpus.reading import files_at, read_corpus
-from textlab.workspace import allowances, classroom
+from textlab.workspace import allowances, claim, classroom
 
 _WORKERS = Param("workers", 2, "Workers", "how many jobs run at once, without --scheduler", bounds=(1, 64))
 
@@ -37,6 +37,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     from textlab.ui import server, session
     from textlab.ui.hosting import passphrase, site
 
+    claim.check_unclaimed()
     # Streamlit starts app.py, which reads these whichever way it was started.
     variables = {
         session.SCHEDULER_VARIABLE: arguments.scheduler,

@@ -127,12 +127,12 @@ def clear() -> None:
 
 
 def forget(project: str) -> None:
-    """Let go of all that no other project has used."""
+    """Let go of all that no other project has used, and of its own files, whose keys start with its name."""
     with _lock:
         for place in list(_entries):
             projects = Cache.__getitem__(_entries, place).projects  # Without counting as a use.
             projects -= {project, ""}
-            if not projects:
+            if not projects or (project and place[1].startswith(project)):
                 del _entries[place]
 
 

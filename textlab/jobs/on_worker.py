@@ -1,24 +1,30 @@
 """The part of a job that runs inside a Dask worker."""
 
 import ctypes
+import os
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Any
 
 import cloudpickle
+import psutil
 from distributed import Event, Worker, WorkerPlugin, get_worker
 
 from textlab.core import Cancelled, InputError, cache, scope
 from textlab.core.progress import Progress, listening
 from textlab.workspace.files import is_disk_full, write_problem
 
+FOR_CALLS = "0"
+"""The name of the local worker that takes the short calls."""
 PROGRESS_TOPIC = "textlab-progress"
 OUT_OF_MEMORY = "This needs more memory than a job may use; try a sample of the corpus or smaller settings."
 UNEXPECTED = "This stopped on an unexpected error, which is in the terminal that runs TextLab. Nothing was lost."
 _REPORT_EVERY_SECONDS = 0.3
+_JOB_NICENESS = 10
 
 
 @dataclass(frozen=True)
@@ -92,14 +98,30 @@ class _Reporter:
 class LocalWorkerSetup(WorkerPlugin):
     """For the workers that TextLab starts itself."""
 
+    def __init__(self, jobs_give_way: bool) -> None:
+        """In a class, pages and short calls come before jobs when the cores are busy."""
+        self._jobs_give_way = jobs_give_way
+
     def setup(self, worker: Worker) -> None:
         worker.http_server.stop()
+        if self._jobs_give_way and str(worker.name) != FOR_CALLS:
+            _lower_priority()
         # Ctrl-C reaches the whole process group; the app alone answers it, by closing the cluster.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         if sys.platform == "linux":
             # Die with the app even if it is killed while this worker holds the interpreter lock.
             set_parent_death_signal = 1
             ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        return
+    # On Linux each thread has a priority of its own, which the threads that it starts inherit.
+    for task in [thread.id for thread in psutil.Process().threads()] if sys.platform == "linux" else [0]:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, task, _JOB_NICENESS)
 
 
 def warm_up() -> None:

@@ -21,12 +21,16 @@ from textlab.core.progress import Listener
 from textlab.jobs import on_worker
 from textlab.jobs.on_worker import Cached, Outcome
 from textlab.jobs.task import Supply
+from textlab.workspace import classroom
 
 MEMORY_SHARE = 0.6
 SECONDS_BEFORE_KILLING = 3.0
 WORKER_DIED = "The worker running this stopped, most likely out of memory; try a sample or smaller settings."
 WORKER_LEFT = "The cluster lost the worker that was running this. Nothing else was lost; run it again."
 
+_SMALL_BYTES = 50_000
+"""Up to this, a payload goes inside its task, which saves a round trip."""
+_LOOK_FOR_WORKER_SECONDS = 1.0
 _LOCAL_SETTINGS: dict[str, Any] = {
     "distributed.scheduler.allowed-failures": 0,
     "distributed.scheduler.worker-ttl": None,  # Compiled code can keep a worker silent for minutes.
@@ -37,7 +41,14 @@ _LOCAL_SETTINGS: dict[str, Any] = {
     "distributed.worker.memory.spill": False,
     "distributed.worker.memory.pause": False,
     "distributed.admin.low-level-log-length": 5,  # Progress events can carry a whole map.
+    # The scheduler and the nannies share the app's process, and their routine checks would take its time.
     "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "1h",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.client.scheduler-info-interval": "1h",
+    "distributed.scheduler.active-memory-manager.start": False,
+    "distributed.scheduler.work-stealing": False,
+    "distributed.worker.memory.monitor-interval": "250ms",
     # In place of Dask's one thread a worker: every core, but little spinning, as two jobs may share them.
     "distributed.nanny.pre-spawn-environ": {
         "GOMP_SPINCOUNT": 10_000,
@@ -54,10 +65,11 @@ class Workers:
         self._cluster = None if scheduler else self._start_local(local_workers, memory_limit)
         self._client = self._resources.enter_context(Client(scheduler or self._cluster, set_as_default=False))
         if self._cluster:
-            self._client.register_plugin(on_worker.LocalWorkerSetup())
+            self._client.register_plugin(on_worker.LocalWorkerSetup(jobs_give_way=classroom.in_session()))
+        self._names: dict[str, str] = {}
         self._listeners: dict[str, Listener] = {}
         self._client.subscribe_topic(on_worker.PROGRESS_TOPIC, self._pass_on)
-        for address in self.job_addresses()[:1]:
+        for address in self._client.nthreads() if classroom.in_session() else self.job_addresses()[:1]:
             fire_and_forget(self._client.submit(on_worker.warm_up, workers=[address], pure=False))
 
     def close(self) -> None:
@@ -93,8 +105,9 @@ class Workers:
         if job_id and listener:
             self._listeners[job_id] = listener
         try:
-            content = self._payload(address, function, arguments, supplies)
-            (payload,) = self._client.scatter([content], workers=[address], direct=bool(self._cluster), hash=False)
+            payload = self._payload(address, function, arguments, supplies)
+            if len(payload) > _SMALL_BYTES:
+                (payload,) = self._client.scatter([payload], workers=[address], direct=bool(self._cluster), hash=False)
             future = self._client.submit(on_worker.run, payload, job_id, workers=[address], pure=False)
             outcome: Outcome = cloudpickle.loads(self._result(future, address, job_id, unwanted))
         except (KilledWorker, CancelledError, OSError) as error:
@@ -116,21 +129,24 @@ class Workers:
         offered = {supply.key: supply for supply in (*large, *supplies) if isinstance(supply, Supply)}
         whose = scope.current()
         asking = (on_worker.missing_keys, list(offered), cloudpickle.dumps(whose))
-        lacking = self._client.submit(*asking, workers=[address], pure=False)
-        keys = self._result(lacking, address, None, lambda: False)
+        keys = self._result(self._client.submit(*asking, workers=[address], pure=False), address) if offered else []
         loaded = {key: offered[key].load() if offered[key].with_notices else (offered[key].load(), ()) for key in keys}
         sent: dict[str, Entry] = {key: entry for key, entry in loaded.items() if entry}
         small = [Cached(item.key) if isinstance(item, Supply) else item for item in large]
         return bytes(cloudpickle.dumps((whose, function, small, list(offered), sent)))
 
-    def _result(self, future: Future, address: str, job_id: str | None, unwanted: Callable[[], bool]) -> Any:
-        asked_to_stop = None
+    def _result(
+        self, future: Future, address: str, job_id: str | None = None, unwanted: Callable[[], bool] = lambda: False
+    ) -> Any:
+        asked_to_stop, last_seen = None, monotonic()
         while not future.done():
             with suppress(TimeoutError):
                 future.exception(timeout=0.25)
-            if not future.done() and address not in self._client.nthreads():
-                future.cancel()
-                raise ConnectionError(f"{address} is gone")
+            if not future.done() and monotonic() - last_seen > _LOOK_FOR_WORKER_SECONDS:
+                if address not in self._client.nthreads():
+                    future.cancel()
+                    raise ConnectionError(f"{address} is gone")
+                last_seen = monotonic()
             if asked_to_stop is None and unwanted():
                 asked_to_stop = monotonic()
                 if job_id:
@@ -150,9 +166,11 @@ class Workers:
         """The worker for short calls, and the others."""
         if self._client.status != "running":
             raise InputError("The scheduler no longer answers; start it and its workers, then restart TextLab.")
-        workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        names = {address: str(worker["name"]) for address, worker in workers.items()}
-        first = "0" if self._cluster else min(names.values(), default="")
+        if self._client.nthreads().keys() != self._names.keys():  # The full description is much more work.
+            workers = self._client.scheduler_info(n_workers=-1)["workers"]
+            self._names = {address: str(worker["name"]) for address, worker in workers.items()}
+        names = self._names
+        first = on_worker.FOR_CALLS if self._cluster else min(names.values(), default="")
         ordered = sorted(names, key=names.__getitem__)
         return [each for each in ordered if names[each] == first], [each for each in ordered if names[each] != first]
 
@@ -171,6 +189,7 @@ class Workers:
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             memory_limit=memory_limit,
             local_directory=self._resources.enter_context(tempfile.TemporaryDirectory(prefix="textlab-")),
+            scheduler_sync_interval="1h",
             silence_logs=logging.CRITICAL,
         )
         self._resources.enter_context(cluster)

@@ -22,6 +22,8 @@ from textlab.workspace.people import new_secret, owner_secret
 _COOKIE_SECONDS = 400 * 24 * 3600
 _LONGEST_FORM = 4096
 _FORM_OVERHEAD = 2**14
+_PERSON_HEADER = b"x-textlab-person"
+"""Named in config.toml. Streamlit then resumes a session only for the same cookie: its id is in a proxy's log."""
 _JOIN_PAGE = Template((Path(__file__).parent / "hosting" / "join.html").read_text("utf-8"))
 _SAFETY_HEADERS = {
     # Even if some text did slip through as markup, the browser would fetch nothing from outside.
@@ -78,7 +80,8 @@ class AccessMiddleware:
                 await send({"type": "websocket.close", "code": 1008})
                 return
             # Given an origin that it does not know, Streamlit would ask an outside host for this machine's address.
-            scope["headers"] = [header for header in scope["headers"] if header[0] != b"origin"]
+            headers = [header for header in scope["headers"] if header[0] not in (b"origin", _PERSON_HEADER)]
+            scope["headers"] = [*headers, (_PERSON_HEADER, digest(request.cookies.get(self._cookie)).encode())]
             await self._app(scope, receive, send)
         elif refusal:
             await PlainTextResponse(refusal, 403)(scope, receive, send)

@@ -30,21 +30,24 @@ def obtain(task: Task | Batch, *, button: str | None = None, live: Live | None =
 
     workspace, board = session.workspace(), session.board()
     job = board.find(workspace, task)
+    # Asked once, before the shelf: if the job ends in between, its panel draws the page again.
+    under_way = job is not None and job.active
     if (result := task.shelf_in(workspace).get(task.key)) is not None:
         return result
-    if not (job and job.active) and (result := board.prepared(workspace, task)) is not None:
+    if not under_way and (result := board.prepared(workspace, task)) is not None:
         return result
     if not encoders_ready(*task.arguments):
         return None
-    if button is None and (job is None or job.state is State.DONE):
+    if button is None and not under_way and (job is None or job.state is State.DONE):
         for outdated in board.jobs_of(workspace, task.shelf):
             if outdated.automatic:
                 board.dismiss(outdated)
         job = board.submit(workspace, task)
         job.automatic = True
-        if job.ended.wait(_QUICK_SECONDS) and job.state is State.DONE:
+        under_way = not job.ended.wait(_QUICK_SECONDS)
+        if job.state is State.DONE:
             return task.shelf_in(workspace).get(task.key)
-    if job and job.active:
+    if job and under_way:
         progress_panel(job, live)
         return None
     if job:

@@ -11,8 +11,6 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-# Before any thread starts: Plotly uses pandas if it is in sys.modules, even while another thread is importing it.
-import pandas  # noqa: F401
 import streamlit as st
 from starlette.middleware import Middleware
 from streamlit.runtime import memory_media_file_storage
@@ -26,8 +24,9 @@ from textlab.ui.access import AccessMiddleware, OwnersLink
 from textlab.ui.hosting.page import listening
 from textlab.ui.hosting.passphrase import class_passphrase
 from textlab.ui.hosting.site import Site
-from textlab.ui.shell import shell
-from textlab.workspace import classroom, files, people
+from textlab.ui.hosting.warming import warm_up
+from textlab.ui.shell import offer_reset, shell
+from textlab.workspace import claim, classroom, files, people
 
 OPEN_BROWSER_VARIABLE = "TEXTLAB_OPEN_BROWSER"
 
@@ -35,6 +34,7 @@ OPEN_BROWSER_VARIABLE = "TEXTLAB_OPEN_BROWSER"
 def app_options() -> dict[str, Any]:
     try:
         site = Site.listening_on(st.get_option("server.address"))
+        claim.check_unclaimed()
         people.owner_secret()
         passphrase = class_passphrase() if site.holds_class else None
     except InputError as error:
@@ -62,6 +62,9 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
 
 @asynccontextmanager
 async def _lifespan(site: Site, link: OwnersLink, passphrase: str | None, _: st.App) -> AsyncIterator[None]:
+    claim.claim(site.owner_url(*listening()))
+    if site.holds_class:
+        warm_up()
     board, closing = session.board(), threading.Event()
     threading.Thread(target=files.tidy, args=(people.people_folder(), True), daemon=True).start()
     threading.Thread(target=keep_releasing, args=(board, closing), daemon=True).start()
@@ -99,4 +102,6 @@ def _show_error(error: Exception) -> bool:
             shell(problem)
     else:
         messages.problem(problem)
+        if run and not run.fragment_ids_this_run and not isinstance(error, InputError):
+            offer_reset()
     return True

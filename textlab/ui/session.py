@@ -1,13 +1,18 @@
 """What a page works on: this tab's project, its corpus and preprocessing, and the server's jobs."""
 
 import os
+from contextvars import ContextVar
 from functools import cache
 
+# Before any thread starts: Plotly uses pandas if it is in sys.modules, even while another thread is importing it.
+import pandas  # noqa: F401
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from textlab import catalog
 from textlab.core import Recipe, Steps, scope
+from textlab.core.cache import memo
+from textlab.core.digest import digest
 from textlab.core.recipe import SEED
 from textlab.jobs.board import JOB_WORKERS, JobBoard
 from textlab.preprocess.methods import DEFAULT_PREPARATION
@@ -24,6 +29,9 @@ SECRET_KEY = f"{OF_TAB}secret"
 PROJECT_KEY = f"{OF_TAB}project"
 
 _DRAWN_KEY = f"{OF_TAB}drawn"
+_PAGE_KEY = f"{OF_TAB}page"
+_entered: ContextVar[Project | None] = ContextVar("project", default=None)
+"""Of this run's thread, which serves one tab: a page asks for its project hundreds of times."""
 
 
 @cache
@@ -42,10 +50,16 @@ def projects() -> Projects:
 
 def workspace() -> Project:
     """A tab stays in its project, whatever other tabs open or delete, until `switch_to`."""
-    own = projects()
-    if PROJECT_KEY not in st.session_state:
-        st.session_state[PROJECT_KEY] = own.latest().id
-    project = own.open(st.session_state[PROJECT_KEY])
+    if (project_id := st.session_state.get(PROJECT_KEY)) is None:
+        project_id = st.session_state[PROJECT_KEY] = projects().latest().id
+    if (project := _entered.get()) is None or project.id != project_id:
+        project = _enter(project_id)
+    return project
+
+
+def _enter(project_id: str) -> Project:
+    project = projects().open(project_id)
+    _entered.set(project)
     scope.enter(scope_of(project))
     return project
 
@@ -56,14 +70,26 @@ def switch_to(project: Project) -> None:
     workspace().note_use()
 
 
-def begin_page() -> Project:
+def begin_page(name: str) -> Project:
     """Drops the selections and half-typed values that the tab holds from another project."""
-    project = workspace()
+    project = _enter(workspace().id)
     if st.session_state.get(_DRAWN_KEY, project.id) != project.id:
         for key in [key for key in st.session_state if not str(key).startswith(OF_TAB)]:
             del st.session_state[key]
-    st.session_state[_DRAWN_KEY] = project.id
+    if name != page_name():
+        free_uploads()
+    st.session_state[_DRAWN_KEY], st.session_state[_PAGE_KEY] = project.id, name
     return project
+
+
+def page_name() -> str:
+    return str(st.session_state.get(_PAGE_KEY, ""))
+
+
+def free_uploads() -> None:
+    """Streamlit would hold every file that a tab has sent until the tab is closed, even once its uploader is gone."""
+    if run := get_script_run_ctx():
+        run.uploaded_file_mgr.remove_session_files(run.session_id)
 
 
 def is_participant() -> bool:
@@ -82,8 +108,9 @@ def upload_megabytes() -> int | None:
 
 def preparation() -> Steps:
     """The steps chosen on Preprocess, from text to tokens. They apply on every page."""
-    stored = workspace().settings.get("preparation")
-    return DEFAULT_PREPARATION if stored is None else catalog.recipe_from_json(stored).steps
+    if (stored := workspace().settings.get("preparation")) is None:
+        return DEFAULT_PREPARATION
+    return memo(digest("preparation", stored), lambda: catalog.recipe_from_json(stored).steps)
 
 
 def set_preparation(steps: Steps) -> None:

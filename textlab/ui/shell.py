@@ -22,9 +22,9 @@ def shell(problem: str = "") -> None:
     st.logo(str(_ASSETS / "logo.svg"), size="large")
     menu = {group: [page(name) for name in names] for group, names in MENU.items()}
     if session.is_host():
-        menu["Host"] = [st.Page(APP_FOLDER / "pages" / "hosting.py", title="Class", icon=":material/school:")]
+        menu["Host"] = [st.Page(APP_FOLDER / "pages" / "hosting.py", title="Class", icon=":material/groups:")]
     current = st.navigation(menu, expanded=True)
-    project = session.begin_page()
+    project = session.begin_page(current.url_path or "corpus")
     if project.deleted:
         _deleted()
         return
@@ -40,6 +40,19 @@ def shell(problem: str = "") -> None:
         if str(error) != problem:
             messages.problem(error)
     _unreadable_files()
+
+
+def offer_reset() -> None:
+    """A setting that breaks its page, as one from a project file can, may do so before its control is drawn."""
+    prefix = f"{session.page_name()}."
+    if any(name.startswith(prefix) for name in session.workspace().settings.all()):
+        st.button(
+            "Reset this page's settings",
+            icon=":material/restart_alt:",
+            help="What you chose or named on this page returns to its default. Labels, runs and models stay.",
+            on_click=session.workspace().settings.forget,
+            args=(prefix,),
+        )
 
 
 def _deleted() -> None:

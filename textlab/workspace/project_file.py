@@ -105,7 +105,11 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _check_settings(settings: dict[str, Any]) -> None:
-    """Those that every page reads. Any other of the wrong type gives way to its default where it is read."""
+    """Those that several pages read. Any other gives way to its default, or can be reset on the page that it breaks."""
+    names = [list(given.values()) for name, given in settings.items() if name.startswith("clusters.names.")]
+    vectors = [(name, about) for name, about in settings.get("word-vectors", [])]
+    if not all(isinstance(text, str) for texts in (*names, *vectors) for text in texts):
+        raise ValueError("a name that is not text")
     try:
         SEED.checked(settings.get(SEED.name, SEED.default))
         if "preparation" in settings and catalog.recipe_from_json(settings["preparation"]).gives is not Kind.TOKENS:

@@ -62,6 +62,8 @@ class Project(Workspace):
 
     def note_use(self) -> None:
         """A full disk must not stop this, or nobody could reach the page on which to free some."""
+        if self.deleted:
+            return
         self.last_used = time.time()
         with _opening:
             _in_use[self.folder] = self

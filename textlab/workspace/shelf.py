@@ -26,6 +26,8 @@ class Shelf:
 
     def get(self, key: str) -> Any:
         """The value, or None if there is none that can be opened. It is shared, so never modify it."""
+        if not _is_key(key):  # It may come from a setting in someone's project file.
+            return None
         path = self._path(key)
         try:
             return cache.memo(self.version(key), lambda: read_archive(path, path.name, ANY_SIZE))
@@ -60,6 +62,10 @@ class Shelf:
         return [path.stem for path, _ in oldest_first(self._folder.glob(f"{prefix}*{SUFFIX}"))]
 
     def _path(self, key: str) -> Path:
-        if not re.fullmatch(r"[a-z0-9-]+", key):
+        if not _is_key(key):
             raise ValueError(f"A key is a digest or a plain word, not {key!r}.")
         return self._folder / f"{key}{SUFFIX}"
+
+
+def _is_key(key: object) -> bool:
+    return isinstance(key, str) and re.fullmatch(r"[a-z0-9-]{1,200}", key) is not None

@@ -16,7 +16,7 @@ from textlab.ui.corpus import loading
 from textlab.workspace import classroom, offers
 
 _ROUND = f"{session.OF_TAB}corpus-sources-round"
-"""Part of the widgets' keys. Counting it up empties the uploaders, and frees their copy of the files."""
+"""Part of the widgets' keys. Counting it up empties the uploaders."""
 
 
 def welcome() -> None:

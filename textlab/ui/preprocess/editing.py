@@ -25,7 +25,10 @@ _CHOICE_TITLES = {
 def current(method: Method) -> Step:
     """The step in effect or, for one that is off, the settings that it last had."""
     last = session.workspace().settings.get(_LAST_SETTINGS + method.id, {})
-    return step_for(session.preparation(), method) or method.step(**last)
+    try:
+        return step_for(session.preparation(), method) or method.step(**last)
+    except InputError:  # A project file can hold any settings.
+        return method.step()
 
 
 def is_active(method: Method) -> bool:

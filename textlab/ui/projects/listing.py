@@ -108,6 +108,7 @@ def _delete(project: Project) -> None:
         session.board().forget(project)
         if was_current:
             session.switch_to(session.projects().latest())
+        session.free_uploads()
         gc.collect()
 
     with st.popover("Delete", key=f"delete-{project.id}"), st.container(width=320):

@@ -14,7 +14,7 @@ from textlab.workspace.workspace import Workspace
 
 _SHELF = "project-files"
 _ROUND = f"{session.OF_TAB}project-file-round"
-"""Part of the uploader's key. Counting it up empties the uploader, and frees its copy of the file."""
+"""Part of the uploader's key. Counting it up empties the uploader."""
 
 
 def file_opener() -> None:
