@@ -15,7 +15,9 @@ from textlab.neural.layers import Convolution, inside, max_over_time
 class OneWindowNetwork(KimNetwork):
     def __init__(self, kim: KimNetwork, height: int) -> None:
         """With as many filters as `kim` has of all heights."""
-        super().__init__(kim.words, kim.output.out_features, kim.convolutions[0].out_channels, "max", kim.dropout.p)
+        super().__init__(
+            kim.words, kim.output.out_features, kim.output.in_features // len(kim.convolutions), "max", kim.dropout.p
+        )
         self.height = height
         self.convolutions = nn.ModuleList(
             [Convolution(kim.words.dimensions, kim.output.in_features, height, height - 1)]

@@ -36,6 +36,9 @@ class Cell:
     """From -1, warm, to 1, in the accent colour."""
 
 
+Rows = list[list[str | Cell]]
+
+
 @dataclass(frozen=True)
 class Table:
     head: Sequence[str]

@@ -92,7 +92,7 @@ def short_examples(corpus: Corpus, among: Ints, count: int) -> list[tuple[str, s
     """Plainly written texts that fit on a line, each with its class. The classes take turns."""
     texts, codes = corpus.texts.gather(among).to_list(), corpus.labels.codes[among]
     plain = corpus.texts.gather(among).str.contains(r"^[\p{L}\p{N}\s,.'?，]+$").to_numpy()
-    order = np.lexsort(([abs(display_width(text) - 36) for text in texts], ~plain))
+    order = np.lexsort((np.abs([display_width(text) - 36 for text in texts]), ~plain))
     turns = [np.count_nonzero(codes[order[:place]] == codes[row]) for place, row in enumerate(order)]
     chosen = order[np.argsort(turns, kind="stable")[:count]]
     return [(on_a_line(texts[row]), corpus.labels.classes[codes[row]]) for row in chosen]

@@ -13,7 +13,7 @@ from textlab.figures.theme import ACCENT, class_colour, themed
 from textlab.lessons.charts import HEIGHT, LEGEND
 from textlab.lessons.controls import Choice, Text
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Cell, Chart, Chip, Chips, Numbers, Outcome, Table, quoted, shaded
+from textlab.lessons.outcome import Cell, Chart, Chip, Chips, Numbers, Outcome, Rows, Table, quoted, shaded
 from textlab.lessons.trials import COUNT_WORDS, WORDS, first_seen, on_a_line, typed, typed_lines
 from textlab.preprocess.preparation import tokens_of
 from textlab.terms.counting import counts_of
@@ -68,13 +68,13 @@ def matrix(corpus: Corpus, sentences: str) -> Outcome:
 def order(corpus: Corpus, sentences: str, terms: str) -> Outcome:
     lines = typed_lines(sentences)[:2]
     names, counts = counted_lines(lines, 1 if terms == "Single words" else 2)
-    cosine, differing = similarities(counts)[0, 1], int((counts[0] != counts[1]).sum())
-    rows = [
+    cosine, differing = similarities(counts.astype(float))[0, 1], int((counts[0] != counts[1]).sum())
+    rows: Rows = [
         [name, *(_count(count, counts.max()) for count in column)] for name, column in zip(names, counts.T, strict=True)
     ]
     finding = f"The two differ in {differing} of {counted(len(names), 'term')}, and their cosine is {cosine:.2f}."
     return Outcome(
-        [Table(["Term", *(on_a_line(line, 28) for line in lines)], rows, large=True)],
+        [Table(["Term", *(on_a_line(line, 28) for line in lines)], rows, large=len(rows) <= 7)],
         finding if differing else "The two have exactly the same counts, so no classifier could tell them apart.",
         "The first two lines are compared.",
     )
@@ -104,7 +104,7 @@ def space(corpus: Corpus, sentences: str) -> Outcome:
     }
     across, up = (ends | {"title": f"Count of “{for_chart(names[axis])}”"} for axis in axes)
     themed(figure, HEIGHT, xaxis=across, yaxis=up | {"scaleanchor": "x"}, legend=LEGEND)
-    cosines, distances = similarities(points)[0], np.linalg.norm(points - points[0], axis=1)
+    cosines, distances = similarities(points.astype(float))[0], np.linalg.norm(points - points[0], axis=1)
     pairs = [
         f"Line {n + 1} is {distances[n]:.1f} from the first, at cosine {cosines[n]:.2f}." for n in range(1, len(lines))
     ]
@@ -157,7 +157,7 @@ def rebuild(corpus: Corpus, sentence: str) -> Outcome:
 
 
 def _table(lines: list[str], names: list[str], counts: Ints) -> Table:
-    rows = [
+    rows: Rows = [
         [on_a_line(line, 24), *(_count(n, counts.max()) for n in row)] for line, row in zip(lines, counts, strict=True)
     ]
     return Table(["", *names], rows, "The document-term matrix", large=len(names) <= 7)

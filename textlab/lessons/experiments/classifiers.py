@@ -73,9 +73,9 @@ class _Plane:
         """The class at each of `points`, then the accuracy on the training and the held-out documents."""
         truth = self.corpus.labels.codes
         present, codes = np.unique(truth[self.fold.train], return_inverse=True)
-        # Rocchio and the neighbours compare by cosine, which on a raised plane is all but the distance seen on the map.
+        # Three of them see only directions. On a raised plane, those all but follow the distances on the map.
         raised = np.pad(np.vstack([self.points, points]), ((0, 0), (0, 1)), constant_values=1).astype(np.float32)
-        rows = raised if step.method in (ROCCHIO, NEIGHBOURS) else raised[:, :2]
+        rows = raised if step.method in (ROCCHIO, NEIGHBOURS, KERNEL_SVM) else raised[:, :2]
         found = present[step.estimator(0).fit(rows[self.fold.train], codes).predict_proba(rows).argmax(axis=1)]
         learned, held = (float(np.mean(found[part] == truth[part])) for part in (self.fold.train, self.fold.test))
         return found[len(truth) :], learned, held

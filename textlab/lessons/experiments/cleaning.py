@@ -5,7 +5,7 @@ from textlab.core import Corpus, Documents, Recipe, Steps
 from textlab.core.literal import counted
 from textlab.lessons.controls import Choice, Text
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Cell, Chip, Chips, Look, Outcome, Table
+from textlab.lessons.outcome import Cell, Chip, Chips, Look, Outcome, Rows, Table
 from textlab.lessons.trials import ON_FOLDS, WEIGHTED_WORDS, accuracy_chart, compared, evaluated, typed, verdict
 from textlab.preprocess.methods import (
     DEFAULT_PREPARATION,
@@ -36,8 +36,8 @@ _WITH_STOP_WORDS = {
 }
 _INFORMAL = {
     "en": "pls chek my acct, I did not recieve the refund form you thx",
-    "ko": "이 제품 강추, 빠른 배송 ㄱㅅ but I did not recieve it",
-    "zh": "这家店 yyds，有木有！ but I did not recieve it",
+    "ko": "빠른 배송 ㄱㅅ, 늦은 후기 ㅈㅅ but I did not recieve it",
+    "zh": "这家店 yyds！ but I did not recieve it",
 }
 _FORMS = {
     "en": "study studying studies mice better university universe",
@@ -102,7 +102,7 @@ def stems(corpus: Corpus, words: str) -> Outcome:
         return [" ".join(each) for each in found.to_lists()]
 
     cut, stemmed, lemmas = forms(()), forms((STEM.step(algorithm="porter"),)), forms((LEMMATISE.step(),))
-    rows = [
+    rows: Rows = [
         [word, token, Cell(stem, -0.4 * (stem != token)), Cell(lemma, 0.4 * (lemma != token))]
         for word, token, stem, lemma in zip(written, cut, stemmed, lemmas, strict=True)
     ]

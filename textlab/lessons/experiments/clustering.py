@@ -20,11 +20,11 @@ from textlab.lessons.controls import Choice, Number, Text
 from textlab.lessons.experiment import Experiment, Needs
 from textlab.lessons.experiments.bag_of_words import MIRRORED
 from textlab.lessons.experiments.reduction import reduced
-from textlab.lessons.outcome import Beside, Chart, Numbers, Outcome, Table, shaded
+from textlab.lessons.outcome import Beside, Chart, Numbers, Outcome, Rows, Table, shaded
 from textlab.lessons.trials import on_a_line, typed, typed_lines
 from textlab.reduce.linear_methods import LSA, PCA
 
-_K, _LAST_STEP, _ROUNDS = 4, 30, 5
+_K, _LAST_STEP, _ROUNDS = 4, 50, 5
 _FILTERS = 8
 
 
@@ -58,7 +58,7 @@ def kmeans(corpus: Corpus, step: int, start: int) -> Outcome:
     if not step:
         title, finding = "The start", f"{_K} documents, picked at random, are the first centres."
     else:
-        moved, spread = np.count_nonzero(clusters != history[step - 1][1]), np.square(points - at[clusters]).sum()
+        moved, spread = int((clusters != history[step - 1][1]).sum()), np.square(points - at[clusters]).sum()
         title = "Assign each document to its nearest centre" if step % 2 else "Move each centre to its documents' mean"
         event = f"{counted(moved, 'document')} changed cluster. " if moved else "Nothing changed: k-means has settled. "
         finding = event * (step > 1 and step % 2) + f"The squared distances add up to {spread:.1f}"
@@ -99,7 +99,7 @@ def bilstm(corpus: Corpus, sentences: str, reader: str) -> Outcome:
         read = np.split(tokens.ids.astype(np.int64), tokens.offsets[1:-1])
         vectors = np.vstack([network(torch.tensor(ids[None]), torch.tensor([len(ids)])).numpy() for ids in read])
     gaps = vectors[0] - vectors[1]
-    rows = [
+    rows: Rows = [
         [on_a_line(line, 22), *(shaded(value, "z.2f") for value in row)]
         for line, row in zip(lines, vectors, strict=True)
     ]

@@ -17,7 +17,7 @@ from textlab.figures.theme import class_colour
 from textlab.lessons.charts import HEIGHT, bars, lines
 from textlab.lessons.controls import Choice, Number, Text
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Cell, Chart, Chip, Chips, Outcome, Table, shaded
+from textlab.lessons.outcome import Cell, Chart, Chip, Chips, Outcome, Rows, Table, shaded
 from textlab.lessons.trials import (
     HOLD_OUT,
     ON_HOLD_OUT,
@@ -42,11 +42,11 @@ _ONE_WINDOW = replace(
 _STAGES = ("Matrix", "Filters", "Pooling", "Output")
 _HEIGHTS, _POOLINGS, _DROPOUTS = ("1", "3", "5"), ("max", "average"), ("0", "0.5")
 _EXAMPLES, _FILTERS_SHOWN, _DRAWS = 4, 6, 1_000
-_NETWORK = f"A small network: 48 filters, on word vectors of 32 numbers that start at random. {ON_HOLD_OUT}"
+_NETWORK = f"48 filters read the first 40 tokens, as word vectors that start at random. {ON_HOLD_OUT}"
 _TO_SPELL = {"en": "Late café!", "ko": "배송 빨라요!", "zh": "球队赢了3场!"}
 _TO_VARY = {
     "en": "My parcel was late and the box was broken",
-    "ko": "배송이 느리고 상자가 작고 가격이 비싸요",
+    "ko": "배송이 느리고 상자 가격이 비싸요",
     "zh": "球队在比赛中击败对手获得冠军",
 }
 _THESAURUS = {
@@ -88,7 +88,7 @@ def follow_sentence(corpus: Corpus, traces: list[dict[str, Any]], stage: str, ex
     filters = np.argsort(-matches.max(axis=0), kind="stable")[:_FILTERS_SHOWN]
     shown, padded, pooling = matches[:, filters], ["·", "·", *words, "·", "·"], stage == "Pooling"
     phrases, peaks = [" ".join(padded[place : place + 3]) for place in range(len(shown))], shown.max(axis=0)
-    rows = [
+    rows: Rows = [
         [
             phrase,
             *(
@@ -142,7 +142,7 @@ def poolings(corpus: Corpus, trained: dict[str, Any], pooling: str, dropout: str
     learned = losses["Training loss"]
     figure = lines(np.arange(len(learned)) + 1, losses, {"title": "Epoch", "dtick": 1}, {"rangemode": "tozero"})
     return Outcome(
-        [Chart.of(figure, f"Loss with {name}", 220), accuracy_chart(trained["scores"])],
+        [Chart.of(figure, f"Loss with {name}", 212), accuracy_chart(trained["scores"])],
         f"The training loss ends at {learned[-1]:.2f}. {verdict(trained['scores'])}",
         f"{_NETWORK} One seed each.",
     )
@@ -154,9 +154,7 @@ def characters(corpus: Corpus, text: str, alphabet: str) -> Outcome:
         raise InputError("Type a few characters.")
     read, columns = one_hot(text, letters)
     used = np.flatnonzero(columns.any(axis=1))
-    rows: list[list[str | Cell]] = [
-        [f"{row + 1}: {letters[row]}", *(shaded(bit, ".0f") for bit in columns[row])] for row in used
-    ]
+    rows: Rows = [[f"{row + 1}: {letters[row]}", *(shaded(bit, ".0f") for bit in columns[row])] for row in used]
     rows.append([f"{len(letters) - len(used)} other rows", *"0" * len(read)])
     blank = int((~columns.any(axis=0)).sum())
     return Outcome(

@@ -16,7 +16,7 @@ from textlab.figures.theme import ACCENT, MUTED, themed
 from textlab.lessons.charts import HEIGHT, WARM, lines
 from textlab.lessons.controls import Cells, Choice, Number, OneClass
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Beside, Cell, Chart, Numbers, Outcome, Table, shaded
+from textlab.lessons.outcome import Beside, Cell, Chart, Numbers, Outcome, Rows, Table, shaded
 from textlab.lessons.trials import FOLDS, WEIGHTED_WORDS, on_a_line, tested
 
 _TWO, _THREE = ("Spam", "Other"), ("A", "B", "C")
@@ -57,7 +57,7 @@ def confusion(corpus: Corpus, cells: tuple[int, ...]) -> Outcome:
 def averages(corpus: Corpus, cells: tuple[int, ...]) -> Outcome:
     counts, tallies = _tallied(cells)
     rates = ("precision", "recall", "f")
-    rows: list[list[str | Cell]] = [
+    rows: Rows = [
         [f"Class {name}", f"{counts[code].sum():,}", *(f"{tallies.rate(rate)[code]:.1%}" for rate in rates)]
         for code, name in enumerate(_THREE)
     ]
@@ -101,7 +101,7 @@ def f_beta(corpus: Corpus, beta: str, code: int) -> Outcome:
 
 def mcc(corpus: Corpus, share: str) -> Outcome:
     positives = 10 * int(share.rstrip("%"))
-    negatives, rows, found = 1000 - positives, [], {}
+    negatives, rows, found = 1000 - positives, Rows(), {}
     for name, recall, specificity in (
         ("Always says yes", 1, 0),
         ("Tosses a coin", 0.5, 0.5),
@@ -136,15 +136,16 @@ def _roc(found: Curve, points: int) -> go.Figure:
 
 
 def roc(corpus: Corpus, flagged: int, code: int) -> Outcome:
-    positive, scores, positions = _scored(corpus, code, 3)
-    random = np.random.default_rng(0)
-    chosen = np.concatenate([random.permutation(np.flatnonzero(side))[:_EACH_SIDE] for side in (positive, ~positive)])
+    positive, scores, positions = _scored(corpus, code, 5)
+    ranked, shares = np.argsort(scores, kind="stable"), (np.arange(_EACH_SIDE) + 0.5) / _EACH_SIDE
+    sides = ranked[positive[ranked]], ranked[~positive[ranked]]
+    chosen = np.concatenate([side[(shares * len(side)).astype(int)] for side in sides])
     chosen = chosen[np.argsort(-scores[chosen], kind="stable")]
     found = curve(positive[chosen], scores[chosen])
     threshold = scores[chosen[flagged - 1]] if flagged else np.inf
     point, rows = int(np.flatnonzero(found.thresholds == threshold)[0]), []
     for row in chosen:
-        shade = (0.5 if positive[row] else -0.5) * (scores[row] >= threshold)
+        shade = (0.5 if positive[row] else -0.5) * bool(scores[row] >= threshold)
         texts = (
             on_a_line(corpus.texts[int(positions[row])], 20),
             f"{scores[row]:.2f}",
@@ -158,7 +159,8 @@ def roc(corpus: Corpus, flagged: int, code: int) -> Outcome:
         [Beside(table, Chart.of(_roc(found, point + 1), "The curve so far", 370))],
         f"The flagged documents hold {hits} of the {_EACH_SIDE} positives and {alarms} of the {_EACH_SIDE} "
         f"negatives.{finished}",
-        "Held-out documents, drawn at random. The model learned from 3 labels a class, so that it makes mistakes.",
+        "Held-out documents, evenly spaced by rank. The model had 5 labels a class, so that it makes mistakes. "
+        "Equal scores are flagged together, and give a slope.",
     )
 
 

@@ -14,7 +14,7 @@ from textlab.figures.theme import ACCENT, MUTED
 from textlab.lessons.charts import bars
 from textlab.lessons.controls import Choice
 from textlab.lessons.experiment import Experiment
-from textlab.lessons.outcome import Cell, Chart, Numbers, Outcome, Table, quoted, shaded
+from textlab.lessons.outcome import Chart, Numbers, Outcome, Rows, Table, quoted, shaded
 from textlab.lessons.trials import COUNT_WORDS, HOLD_OUT, WORDS, evaluated, largest_classes
 from textlab.terms.counting import corpus_counts
 from textlab.terms.counts import document_frequencies
@@ -91,7 +91,7 @@ def mechanism(whole: Corpus, labels: str) -> Outcome:
     honest = idf_of(fit_transform(weighting, corpus.documents.take(fold.train), corpus.labels.take(fold.train))[0])
     leaked, agree = idf_of(_leaky_weights(corpus, weighting)[0]), taught == true
     shown = [*np.flatnonzero(agree)[-_LISTED:], *np.flatnonzero(~agree)[-_LISTED:]]
-    rows: list[list[str | Cell]] = [
+    rows: Rows = [
         [
             names[int(at)],
             classes[taught[at]],

@@ -8,7 +8,7 @@ from textlab.core.literal import counted
 from textlab.figures.terms import perplexity_plot
 from textlab.lessons.controls import Number, Text
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Cell, Chart, Chips, Numbers, Outcome, Table
+from textlab.lessons.outcome import Cell, Chart, Chips, Numbers, Outcome, Rows, Table
 from textlab.lessons.trials import ON_FOLDS, accuracy_chart, compared, on_a_line, tested, typed, verdict
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 from textlab.preprocess.preparation import tokens_of
@@ -43,7 +43,7 @@ def features(corpus: Corpus, sentence: str, n: int) -> Outcome:
 
 
 def larger_n(corpus: Corpus, n: int) -> Outcome:
-    tokens, rows, runs = tokens_of(DEFAULT_PREPARATION, corpus.documents), [], {}
+    tokens, rows, runs = tokens_of(DEFAULT_PREPARATION, corpus.documents), Rows(), {}
     for length in range(1, n + 1):
         frequencies = document_frequencies(counts_of(tokens, NGRAMS.step(shortest=length, longest=length)).counts)
         once = float(np.mean(frequencies == 1))

@@ -10,7 +10,7 @@ from textlab.evaluate.tallies import confusion_matrix
 from textlab.figures.confusion import confusion_figure
 from textlab.lessons.controls import Choice, OneClass
 from textlab.lessons.experiment import Experiment
-from textlab.lessons.outcome import Cell, Chart, Numbers, Outcome, Table, quoted
+from textlab.lessons.outcome import Cell, Chart, Numbers, Outcome, Rows, Table, quoted
 from textlab.lessons.trials import HOLD_OUT, ON_HOLD_OUT, WEIGHTED_WORDS, content_counts, on_a_line, tested
 from textlab.reduce.linear_methods import LSA
 from textlab.terms.counts import highest
@@ -48,7 +48,7 @@ def stages(corpus: Corpus, kept: str, classifier: str) -> Outcome:
 def uses(corpus: Corpus, task: str, code: int) -> Outcome:
     title, positions, scores, method = _TASKS[task](corpus, code)
     name, codes = corpus.labels.classes[code], corpus.labels.codes[positions]
-    rows = [
+    rows: Rows = [
         [
             on_a_line(corpus.texts[int(row)], 50),
             Cell(corpus.labels.classes[own], 0.5 if own == code else -0.5),

@@ -121,9 +121,9 @@ def random_projection(corpus: Corpus, dimensions: str) -> Outcome:
 
 def train_autoencoder(corpus: Corpus) -> dict[str, tuple[Floats, float, float]]:
     """By method: the map, the share of neighbours that it keeps, and the share of the variance that it rebuilds."""
-    weights, maps = reduced(corpus)[1], {}
+    weights, maps = reduced(corpus)[1], dict[str, tuple[Floats, float, float]]()
     for title, step in (
-        ("Autoencoder", DENSE_AUTOENCODER.step(dimensions=2, learning_rate=0.01)),
+        ("Autoencoder", DENSE_AUTOENCODER.step(dimensions=2)),
         ("PCA", PCA.step(dimensions=2)),
     ):
         with span(0.95 * len(maps), 0.95):

@@ -27,7 +27,6 @@ from textlab.lessons.trials import (
     compared,
     short_examples,
     tested,
-    verdict,
 )
 from textlab.tagging.crf import Crf
 from textlab.tagging.evaluation import deal
@@ -104,10 +103,11 @@ def recurrent(corpus: Corpus, trained: dict[str, Any], cell: str, example: int) 
     across = {"tickvals": list(range(len(words))), "ticktext": [for_chart(shortened(word, 14)) for word in words]}
     themed(figure, HEIGHT, xaxis=across, yaxis={"tickformat": ".0%", "range": [0, 1.03]}, legend=LEGEND)
     leaders = probabilities.argmax(axis=1)
+    changes = int(np.count_nonzero(np.diff(leaders)))
     scores = ", ".join(f"{name} {accuracy:.0%}" for name, (accuracy, _) in trained.items())
     return Outcome(
         [Chart.of(figure, "Its answer if the text ended at each word")],
-        f"After {counted(np.count_nonzero(np.diff(leaders)), 'change')} of mind, it ends on “{classes[leaders[-1]]}” "
+        f"After {counted(changes, 'change')} of mind, it ends on “{classes[leaders[-1]]}” "
         f"at {probabilities[-1].max():.0%}. The label is “{label}”.",
         f"Small one-way networks that read 30 tokens at most. {ON_HOLD_OUT} Accuracy there: {scores}.",
     )
@@ -128,8 +128,8 @@ def few_labels(corpus: Corpus, labels: str, method: str) -> Outcome:
     }
     return Outcome(
         [Numbers(numbers), accuracy_chart(scores)],
-        f"The unlabelled texts change the accuracy by {100 * (run.accuracy - alone.accuracy):+.1f} points. "
-        f"{verdict(scores)}",
+        f"The unlabelled texts take the accuracy from {alone.accuracy:.1%} to {run.accuracy:.1%}. "
+        + ("Chance could explain that." if all(score[3] for score in scores.values()) else "That is more than chance."),
         f"The other training labels are hidden. {ON_FOLDS}",
     )
 

@@ -11,7 +11,7 @@ from textlab.lessons.charts import WARM, bars
 from textlab.lessons.controls import Choice, Text
 from textlab.lessons.experiment import Experiment, Needs
 from textlab.lessons.experiments.bag_of_words import SENTENCES
-from textlab.lessons.outcome import Beside, Cell, Chart, Maths, Outcome, Table, quoted, shaded
+from textlab.lessons.outcome import Beside, Cell, Chart, Maths, Outcome, Rows, Table, quoted, shaded
 from textlab.lessons.trials import (
     COUNT_WORDS,
     ON_FOLDS,
@@ -95,9 +95,7 @@ def plus_one(corpus: Corpus, formula: str) -> Outcome:
     counts = sparse.csr_matrix(_COUNTS)
     weighting = Weighting(**vars(_FORMULAS[formula])).fit(counts)
     weights, names = weighting.transform(counts).toarray()[0], [f"t{n}" for n in range(1, 6)]
-    rows: list[list[str | Cell]] = [
-        [f"Count in document {n + 1}", *(f"{c:.0f}" for c in row)] for n, row in enumerate(_COUNTS)
-    ]
+    rows: Rows = [[f"Count in document {n + 1}", *(f"{c:.0f}" for c in row)] for n, row in enumerate(_COUNTS)]
     rows.append(["df", *map(str, document_frequencies(counts))])
     rows.append(["idf", *(Cell(shaded(idf, ".4f").text) for idf in weighting.idf_)])
     rows.append(["Weight in document 1", *(shaded(weight, ".4f", np.abs(weights).max()) for weight in weights)])

@@ -18,7 +18,7 @@ from textlab.embeddings.subwords import subwords_of
 from textlab.embeddings.vectors import WordVectors, unit_length
 from textlab.lessons.controls import Choice, Number, Text, in_language
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Block, Cell, Chip, Chips, Look, Outcome, Table, quoted, shaded
+from textlab.lessons.outcome import Block, Cell, Chip, Chips, Look, Outcome, Rows, Table, quoted, shaded
 from textlab.lessons.trials import CONTENT_WORDS, WORDS, on_a_line, typed
 from textlab.preprocess.methods import DEFAULT_PREPARATION
 from textlab.preprocess.preparation import tokens_of
@@ -26,8 +26,8 @@ from textlab.preprocess.preparation import tokens_of
 _ARCHITECTURES, _WINDOWS = ("skip-gram", "CBOW"), ("2", "5")
 _SLIDING = {
     "en": "The courier left my parcel at the wrong door",
-    "ko": "택배 기사가 상자를 옆집 문 앞에 두었다",
-    "zh": "快递员昨天把我的包裹放在邻居门口",
+    "ko": "기사가 상자를 문 앞에 둔다",
+    "zh": "司机把我的包裹放在邻居门口",
 }
 _TO_SPLIT = {"en": "apple", "ko": "배송비", "zh": "大学生"}
 _COMMON = 150
@@ -62,7 +62,7 @@ def one_hot(corpus: Corpus, trained: dict[str, Any], word: str) -> Outcome:
     order = np.argsort(-cosines, kind="stable")
     places = [*order[:4], *order[-2:]]
     hot = np.eye(len(places))
-    rows: list[list[str | Cell]] = [
+    rows: Rows = [
         [
             vectors.words[int(place)],
             " ".join(f"{bit:.0f}" for bit in hot[row]) + " …",
@@ -174,7 +174,7 @@ def contexts(corpus: Corpus, trained: list[tuple[str, list[str], Floats, Floats]
     word, uses, alone, in_context = trained[rank - 1]
     cosines = similarities(in_context if layer == "In context" else alone)
     shades = (cosines - cosines.min()) / max(1 - cosines.min(), 1e-3) if cosines.min() < 0.9999 else cosines
-    rows: list[list[str | Cell]] = [
+    rows: Rows = [
         [f"{n + 1} · {use}", *(Cell(f"{c:.2f}", float(shade)) for c, shade in zip(cosines[n], shades[n], strict=True))]
         for n, use in enumerate(uses)
     ]
@@ -189,8 +189,8 @@ def contexts(corpus: Corpus, trained: list[tuple[str, list[str], Floats, Floats]
 
 
 def _around(use: Use) -> str:
-    before = on_a_line(use.sentence[: use.start][::-1], 17)[::-1]
-    return f"{before} [{use.sentence[use.start : use.end]}] {on_a_line(use.sentence[use.end :], 17)}"
+    marked = f"{use.sentence[: use.start]}["[::-1], f"]{use.sentence[use.end :]}"
+    return on_a_line(marked[0], 18)[::-1] + use.sentence[use.start : use.end] + on_a_line(marked[1], 18)
 
 
 EXPERIMENTS = {

@@ -48,9 +48,13 @@ def _input(control: Control, key: str, data: Corpus) -> Any:
 
 
 def _chooser(control: Choice) -> Callable[..., Any]:
+    if control.ordered and len(control.options) <= _MOST_IN_A_ROW:
+        return _in_a_row
     if control.ordered:
-        return _in_a_row if len(control.options) <= _MOST_IN_A_ROW else st.select_slider
-    return st.radio if len(control.options) <= _MOST_AS_A_LIST else st.selectbox
+        return st.select_slider
+    if len(control.options) <= _MOST_AS_A_LIST:
+        return st.radio
+    return st.selectbox
 
 
 def _text(control: Text, key: str, data: Corpus) -> str:
