@@ -75,8 +75,8 @@ def language_model(corpus: Corpus, n: int) -> Outcome:
         ],
         f"Of {len(drawn)} texts that it wrote, {copied:.0%} are copies of a document. On new documents, an unsmoothed "
         f"model gives {measured.unseen_shares[n - 1]:.0%} of the words no chance at all.",
-        f"Perplexity is on {measured.held_out_documents} held-out documents; "
-        "words seen once count as one unknown word.",
+        f"On {measured.held_out_documents} held-out documents. "
+        f"Rare words, {measured.unknown_share:.0%} of their tokens, count as one unknown word.",
     )
 
 
