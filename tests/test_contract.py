@@ -13,11 +13,13 @@ from scipy import sparse
 from tests.support.corpora import tiny_corpus
 from tests.support.networks import small
 from tests.support.vectors import with_tiny_vectors
-from textlab import catalog
+from textlab import catalog, load_model
 from textlab.classify.methods import NEURAL
 from textlab.core import Documents, InputError, Kind, Recipe, Stage, Tokens, cache, fit, fit_transform
+from textlab.predict.familiarity import Familiarity
 from textlab.preprocess.methods import TOKENISE
 from textlab.workspace.archive import read_archive, write_archive
+from textlab.workspace.model_file import SavedModel
 
 every_method = pytest.mark.parametrize("method", catalog.METHODS, ids=lambda method: method.name)
 NEW_TEXTS = [
@@ -63,7 +65,7 @@ def fitted_afresh(recipe, corpus):
 
 
 @every_method
-def test_fits_repeats_and_survives_saving(method):
+def test_fits_repeats_and_survives_saving(method, tmp_path):
     corpus, recipe = tiny_corpus(), recipe_of(method)
     assert recipe.unsuitable_for(corpus) is None
     _, first = fitted_afresh(recipe, corpus)
@@ -82,6 +84,11 @@ def test_fits_repeats_and_survives_saving(method):
     write_archive(file, model)
     cache.clear()
     assert_same(applied(read_archive(file, "model"), NEW_TEXTS), batch)
+    if method.gives is Kind.CLASSES:
+        familiarity, path = Familiarity.of(corpus, recipe, np.arange(len(corpus))), tmp_path / "model.textlab"
+        path.write_bytes(SavedModel(model, corpus.name, corpus.text_columns, len(corpus), familiarity).to_bytes())
+        cache.clear()
+        assert load_model(path).predict(corpus.texts) == [model.classes[code] for code in first.argmax(axis=1)]
 
 
 def other_value(param):

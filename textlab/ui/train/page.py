@@ -7,6 +7,7 @@ import streamlit as st
 from textlab.core import Corpus, InputError
 from textlab.evaluate.splits import Split
 from textlab.ui import controls, forms, layout, messages, session
+from textlab.ui.review.honest_test import too_few_unaided, ways_to_go_on
 from textlab.ui.train.comparison_panel import comparison_panel
 from textlab.ui.train.model_menu import model_menu
 from textlab.ui.train.run_panel import run_panel
@@ -29,7 +30,9 @@ def train_page(corpus: Corpus) -> None:
         try:
             if isinstance(split, InputError):
                 raise split
-            if recipe:
+            if too_few_unaided(corpus, split):
+                ways_to_go_on()
+            elif recipe:
                 run_panel(corpus, recipe, split)
             else:
                 comparison_panel(corpus, split)

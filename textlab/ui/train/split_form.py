@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from textlab.core import Corpus, InputError, Labels, Origin
+from textlab.core import Corpus, Labels, Origin
 from textlab.core.cache import memo
 from textlab.corpus.dates import date_columns
 from textlab.evaluate.splits import Split, split_column_of
-from textlab.ui import controls, navigation, session
+from textlab.ui import controls, session
 from textlab.ui.dates import date_order
 
 _KINDS = {
@@ -29,12 +29,6 @@ def split_form(corpus: Corpus) -> Split:
         help_text = "A model agrees with labels that a model or a cluster gave, so a test on them flatters it."
         label = "Also test on suggested and cluster labels"
         split = replace(split, trust_all=controls.remembered(st.toggle, label, f"{key}.trust", False, help=help_text))
-    try:
-        split.check_testable(corpus)
-    except InputError:
-        navigation.link("review", "Label a blind sample")
-        navigation.link("predict", "Use an untested model")
-        raise
     if few := _labels_per_class(key):
         return replace(split, labels_per_class=few, seed=session.seed())
     return split
