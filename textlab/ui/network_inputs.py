@@ -58,7 +58,8 @@ def _thesaurus_input(key: str) -> str:
             "Remove this thesaurus", type="tertiary", on_click=pretrained.remove_thesaurus, args=(workspace, chosen)
         )
     help_text = "LibreOffice's MyThes .dat file, or a CSV or Excel table with a word and its synonyms on each row."
-    st.file_uploader("Load a thesaurus", key=_UPLOAD_KEY, on_change=_read_upload, help=help_text)
+    most = session.upload_megabytes()
+    st.file_uploader("Load a thesaurus", key=_UPLOAD_KEY, on_change=_read_upload, help=help_text, max_upload_size=most)
     for job in session.board().jobs_of(workspace, pretrained.READING_SHELF):
         if job.active:
             jobs.progress_panel(job)
