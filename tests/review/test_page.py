@@ -56,7 +56,9 @@ def test_clusters_become_labels_that_only_a_blind_sample_scores(app):
     labels = app.workspace.corpus.labels
     assert labels.came_from(Origin.GROUPED).all() and labels.sizes().tolist() == [20, 20, 20]
     assert "Accuracy" not in [metric.label for metric in app.at.metric]
-    app.open("review").click("Draw the sample")
+    assert any(button.label == "Draw the sample" for button in app.open("review").at.button)
+    assert not view(app, "History").open("train").problems
+    app.click("Label a blind sample").open("review").click("Draw the sample")
     loaded = app.workspace.loaded
     for turn, position in enumerate(loaded.now()[1].awaiting_blind_label().tolist()):
         name = labels.classes[(labels.codes[position] + (turn < 6)) % 3]

@@ -47,7 +47,7 @@ def shares_by_origin(classes: Sequence[str], sizes: Mapping[Origin, Ints]) -> go
     ]
     written = [f"  {total / totals.sum():.1%} ({total:,})" for total in totals[codes]]
     ends = go.Scatter(x=totals[codes], y=places, text=written, mode="text", textposition="middle right")
-    ends.update(hoverinfo="skip", showlegend=False, cliponaxis=False)
+    ends.update(hoverinfo="skip", showlegend=False, cliponaxis=False, unselected_textfont_color=MUTED)
     figure = themed(go.Figure([*traces, ends]), 60 + _ROW_HEIGHT * max(len(codes), 4), barmode="stack", bargap=0.3)
     legend = {"orientation": "h", "traceorder": "normal", "y": 1, "yanchor": "bottom", "itemclick": False}
     figure.update_layout(dragmode=False, showlegend=True, legend=legend | {"itemdoubleclick": False})
