@@ -32,7 +32,7 @@ def main(names: list[str]) -> None:
     }
     started = process_time()
     for corpus in corpora.values():
-        warm_up(corpus)
+        warm_up(corpus.language)
     print(f"Loading libraries and dictionaries, once a start: {process_time() - started:.1f} s.\n")
     print("| Experiment | Runs | " + " | ".join(corpora) + " |\n" + "|---" * (2 + len(corpora)) + "|")
     for part in parts().values():

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textlab.core import Corpus, InputError, Labels, Mask
+from textlab.core import Corpus, InputError, Ints, Labels, Mask
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.lessons.controls import Control
@@ -70,7 +70,7 @@ def _excerpt(corpus: Corpus, needs: Needs) -> Corpus:
         )
     labelled = needs is Needs.LABELS or in_classes.sum() >= min(_ENOUGH_LABELLED, len(rows) / 2)
     rows = rows[in_classes] if labelled else rows
-    rows = rows[stratified_sample(truth.codes[rows], MOST_DOCUMENTS, 0)]
+    rows = rows[_sampled(truth.codes[rows], FEWEST_IN_A_CLASS * labelled)]
     texts = corpus.texts.gather(rows)
     part = Corpus.from_texts(texts.str.head(MOST_CHARACTERS), truth.take(rows).names() if labelled else None)
     notices = []
@@ -81,6 +81,15 @@ def _excerpt(corpus: Corpus, needs: Needs) -> Corpus:
     if (texts.str.len_chars() > MOST_CHARACTERS).any():
         notices.append(f"Each is cut to its first {MOST_CHARACTERS} characters.")
     return replace(part, language=corpus.language, notices=tuple(notices))
+
+
+def _sampled(codes: Ints, fewest: int) -> Ints:
+    """Each class at its share, but with `fewest` rows at least: a rare one must still reach every test."""
+    floor = np.zeros(len(codes), bool)
+    for code in np.unique(codes) if fewest else ():
+        floor[np.random.default_rng(0).permutation(np.flatnonzero(codes == code))[:fewest]] = True
+    others = np.flatnonzero(~floor)
+    return np.union1d(np.flatnonzero(floor), others[stratified_sample(codes[others], MOST_DOCUMENTS - floor.sum(), 0)])
 
 
 def _in_large_classes(labels: Labels) -> Mask:

@@ -109,8 +109,5 @@ def shaded(value: float, pattern: str, reach: float = 1.0) -> Cell:
 
 
 def quoted(words: Sequence[str]) -> str:
-    return listed([f"“{word}”" for word in words])
-
-
-def listed(items: Sequence[str]) -> str:
+    items = [f"“{word}”" for word in words]
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)

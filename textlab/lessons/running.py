@@ -31,7 +31,7 @@ def outcome_of(name: str, data: Corpus, values: dict[str, Any], worked: Worked |
     def compute() -> Outcome:
         with collecting_notices() as notices:
             outcome = parts()[name].experiment.run(data, *(worked or ())[:1], **values)
-        return replace(outcome, notices=(*data.notices, *(worked[1] if worked else ()), *notices))
+        return replace(outcome, notices=(*data.notices, *(worked[1] if worked else ()), *outcome.notices, *notices))
 
     return memo(outcome_key(name, data, values), compute)
 
@@ -64,11 +64,10 @@ def slow_work(corpus: Corpus, name: str) -> Worked:
         return experiment.slow(excerpt(corpus, experiment.needs)), tuple(notices)
 
 
-def warm_up(corpus: Corpus) -> bool:
+def warm_up(language: str) -> None:
     """Loads the dictionaries and libraries that quick experiments would otherwise load in front of a class."""
     import sklearn.ensemble  # noqa: F401
 
+    data = replace(Corpus.from_texts([]), language=language)
     for name in ("cleaning/slang", "cleaning/stems", "bag-of-words/space", "clustering/bilstm"):
-        data = excerpt(corpus, parts()[name].experiment.needs)
         outcome_of(name, data, default_values(parts()[name], data))
-    return True

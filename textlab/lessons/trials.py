@@ -9,10 +9,11 @@ from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.literal import display_width, shortened
 from textlab.evaluate.evaluation import Evaluation, evaluate
+from textlab.evaluate.leaderboard import holm
 from textlab.evaluate.splits import Split
 from textlab.evaluate.uncertainty import LEVEL, intervals, p_value
 from textlab.figures.training import model_accuracies
-from textlab.lessons.outcome import Chart, listed
+from textlab.lessons.outcome import Chart, quoted
 from textlab.preprocess.methods import DEFAULT_PREPARATION, PUNCTUATION, for_exploring
 from textlab.preprocess.preparation import tokens_of
 from textlab.terms.counting import corpus_counts
@@ -64,11 +65,12 @@ def evaluated(corpus: Corpus, recipe: Recipe, split: Split = FOLDS) -> Evaluatio
 
 
 def compared(runs: Mapping[str, Evaluation]) -> Scores:
-    """The runs share their test rows."""
-    best = max(runs.values(), key=lambda run: run.accuracy)
+    """The runs share their test rows. They are judged as on the leaderboard."""
+    best = max(runs, key=lambda name: runs[name].accuracy)
+    others = [name for name in runs if name != best]
+    chances = dict(zip(others, holm([p_value(runs[name], runs[best], "accuracy") for name in others]), strict=True))
     return {
-        name: (run.accuracy, *intervals(run)["accuracy"], p_value(run, best, "accuracy") >= LEVEL)
-        for name, run in runs.items()
+        name: (run.accuracy, *intervals(run)["accuracy"], chances.get(name, 1) >= LEVEL) for name, run in runs.items()
     }
 
 
@@ -80,12 +82,21 @@ def accuracy_chart(scores: Scores, title: str = "Held-out accuracy") -> Chart:
 
 
 def verdict(scores: Scores) -> str:
-    best = max(scores, key=lambda name: scores[name][0])
-    behind = [f"“{name}”" for name, score in scores.items() if not score[3]]
+    top = max(score[0] for score in scores.values())
+    best = [name for name, score in scores.items() if score[0] == top]
+    behind = [name for name, score in scores.items() if not score[3]]
+    if len(best) == len(scores):
+        return f"Each scores {top:.1%}."
+    lead = f"{quoted(best)} {'leads' if len(best) == 1 else 'share the lead'}, at {top:.1%}"
     if not behind:
-        return f"The best is “{best}”, at {scores[best][0]:.1%}, but chance could explain its lead."
-    rest = "the rest" if len(behind) == len(scores) - 1 > 1 else listed(behind)
-    return f"The best is “{best}”, at {scores[best][0]:.1%}, ahead of {rest} by more than chance."
+        return f"{lead}, but chance could explain the gap."
+    rest = "the rest" if len(behind) == len(scores) - len(best) > 1 else quoted(behind)
+    return f"{lead}, and the gap to {rest} is more than a lucky test would give."
+
+
+def margin(test_rows: int) -> str:
+    """The widest that a 95% interval of an accuracy can be."""
+    return f"With {test_rows} test documents, a score can be off by {98 / test_rows**0.5:.0f} points by chance."
 
 
 def short_examples(corpus: Corpus, among: Ints, count: int) -> list[tuple[str, str]]:

@@ -28,6 +28,7 @@ from textlab.lessons.trials import (
     WEIGHTED_WORDS,
     WORDS,
     largest_classes,
+    margin,
     short_examples,
     typed,
 )
@@ -99,7 +100,7 @@ def regions(corpus: Corpus, classifier: str) -> Outcome:
     return Outcome(
         [Chart.of(figure, f"{classifier}: its regions, under the training documents")],
         f"It gets {learned:.0%} of these training documents right, and {held:.0%} of the held-out ones.",
-        _ON_THE_MAP,
+        f"{_ON_THE_MAP} {margin(len(_plane(corpus).fold.test))}",
     )
 
 
@@ -153,7 +154,7 @@ def ensembles(corpus: Corpus, grown: dict[tuple[str, str], list[float]], wrong: 
         [Chart.of(figure, "Held-out accuracy")],
         f"From 1 tree to {_TREES[-1]}, bagging goes from {bagged[0]:.0%} to {bagged[-1]:.0%}, and boosting from "
         f"{boosted[0]:.0%} to {boosted[-1]:.0%}.",
-        f"TF-IDF of single words. {ON_HOLD_OUT} Its labels are never spoiled, and a gap of a few points may be chance.",
+        f"TF-IDF of single words. Test labels are never spoiled. {margin(len(HOLD_OUT.make_folds(corpus)[0].test))}",
     )
 
 
@@ -172,9 +173,8 @@ def overfitting(corpus: Corpus, leaves: str) -> Outcome:
     return Outcome(
         [Beside(Chart.of(figure, "The tree's regions"), Chart.of(curves, "Accuracy"))],
         f"With up to {leaves} leaves the tree gets {learned:.0%} of its training documents right, "
-        f"and {held:.0%} of new "
-        f"ones. On new ones it does best with {sizes[scores[:, 1].argmax()]} leaves, at {scores[:, 1].max():.0%}.",
-        _ON_THE_MAP,
+        f"and {held:.0%} of the held-out ones.",
+        f"{_ON_THE_MAP} {margin(len(plane.fold.test))}",
     )
 
 

@@ -5,7 +5,7 @@ from textlab.core import Corpus, Documents, Recipe, Steps
 from textlab.core.literal import counted
 from textlab.lessons.controls import Choice, Text
 from textlab.lessons.experiment import Experiment, Needs
-from textlab.lessons.outcome import Cell, Chip, Chips, Look, Outcome, Rows, Table
+from textlab.lessons.outcome import Cell, Chip, Chips, Look, Outcome, Rows, Table, quoted
 from textlab.lessons.trials import ON_FOLDS, WEIGHTED_WORDS, accuracy_chart, compared, evaluated, typed, verdict
 from textlab.preprocess.methods import (
     DEFAULT_PREPARATION,
@@ -36,13 +36,13 @@ _WITH_STOP_WORDS = {
 }
 _INFORMAL = {
     "en": "pls chek my acct, I did not recieve the refund form you thx",
-    "ko": "빠른 배송 ㄱㅅ, 늦은 후기 ㅈㅅ but I did not recieve it",
-    "zh": "这家店 yyds！ but I did not recieve it",
+    "ko": "빠른 배송 ㄱㅅ, 늦은 후기 ㅈㅅ\nCan I recieve a refund form you?",
+    "zh": "这家店 yyds！\nCan I recieve a refund form you?",
 }
 _FORMS = {
     "en": "study studying studies mice better university universe",
-    "ko": "먹었다 먹어요 들었다 예뻐요 study studying mice",
-    "zh": "学习 学习了 学生们 study studying mice",
+    "ko": "먹었다 먹어요 예뻐요 study studying mice university universe",
+    "zh": "学习 学习了 学生们 study studying mice university universe",
 }
 
 
@@ -84,11 +84,13 @@ def stop_words(corpus: Corpus, sentence: str) -> Outcome:
 def slang(corpus: Corpus, sentence: str) -> Outcome:
     typed(sentence)
     expanded, _, corrected = trace((SLANG.step(), TOKENISE.step(), SPELLING.step()), sentence)
-    found, fixed = (sum(mark == "removed" for _, mark in change.pieces) for change in (expanded, corrected))
+    found, fixed = (
+        quoted([text.strip() for text, mark in change.pieces if mark == "added"]) or "nothing"
+        for change in (expanded, corrected)
+    )
     return Outcome(
         [_marked("1 · Slang, from a table", expanded), _marked("2 · Spelling, from a dictionary", corrected)],
-        f"The table made {counted(found, 'change')} and the corrector {fixed}. Read the result: "
-        "is anything still wrong?",
+        f"The table put in {found}, and the corrector {fixed}. Is anything still wrong?",
         "The slang table has English, Korean and Chinese entries. The corrector knows English only.",
     )
 

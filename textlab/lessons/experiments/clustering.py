@@ -105,6 +105,7 @@ def bilstm(corpus: Corpus, sentences: str, reader: str) -> Outcome:
     ]
     rows.append(["Difference", *(shaded(gap, "z.2f", 0.1) for gap in gaps)])
     distance = float(np.linalg.norm(gaps))
+    inseparable = reader != "With the BiLSTM" and set(read[0]) == set(read[1])
     return Outcome(
         [
             Numbers({"distance between the two vectors": f"{distance:.3f}"}),
@@ -112,7 +113,8 @@ def bilstm(corpus: Corpus, sentences: str, reader: str) -> Outcome:
         ],
         "The two sentences get different vectors, so training has something to work on."
         if distance > 1e-5
-        else "The two sentences get the same vector, and no training of the filters could part them.",
+        else "The two sentences get the same vector."
+        + " They have the same words, so no training could part them." * inseparable,
         "LCK-NFC's own network, untrained, on random word vectors: this shows what it can tell apart, "
         "not what it learns.",
     )

@@ -43,15 +43,16 @@ _STAGES = ("Matrix", "Filters", "Pooling", "Output")
 _HEIGHTS, _POOLINGS, _DROPOUTS = ("1", "3", "5"), ("max", "average"), ("0", "0.5")
 _EXAMPLES, _FILTERS_SHOWN, _DRAWS = 4, 6, 1_000
 _NETWORK = f"48 filters read the first 40 tokens, as word vectors that start at random. {ON_HOLD_OUT}"
+_ONCE = f"{_NETWORK} Each is trained once, and another seed can change their order."
 _TO_SPELL = {"en": "Late café!", "ko": "배송 빨라요!", "zh": "球队赢了3场!"}
 _TO_VARY = {
     "en": "My parcel was late and the box was broken",
-    "ko": "배송이 느리고 상자 가격이 비싸요",
+    "ko": "배송이 느리고 가격도 비싸요",
     "zh": "球队在比赛中击败对手获得冠军",
 }
 _THESAURUS = {
     "en": "parcel, package, bundle\nlate, delayed, dead\nbox, carton, punch\nbroken, damaged",
-    "ko": "배송, 배달, 운송\n느리다, 더디다, 둔하다\n상자, 박스\n가격, 값, 타격",
+    "ko": "배송, 배달, 운송\n느리다, 더디다, 둔하다\n가격, 값, 타격\n비싸다, 값비싸다",
     "zh": "球队, 队伍\n比赛, 竞赛, 较量\n击败, 战胜, 打败\n对手, 敌手, 敌人",
 }
 
@@ -124,7 +125,7 @@ def train_windows(corpus: Corpus) -> dict[str, Any]:
 
 def windows(corpus: Corpus, trained: dict[str, Any], height: str) -> Outcome:
     table = Table(["Class", "The held-out window that speaks for it most"], trained["phrases"][height], text_columns=2)
-    return Outcome([table, accuracy_chart(trained["scores"])], verdict(trained["scores"]), f"{_NETWORK} One seed each.")
+    return Outcome([table, accuracy_chart(trained["scores"])], verdict(trained["scores"]), _ONCE)
 
 
 def train_poolings(corpus: Corpus) -> dict[str, Any]:
@@ -144,7 +145,7 @@ def poolings(corpus: Corpus, trained: dict[str, Any], pooling: str, dropout: str
     return Outcome(
         [Chart.of(figure, f"Loss with {name}", 212), accuracy_chart(trained["scores"])],
         f"The training loss ends at {learned[-1]:.2f}. {verdict(trained['scores'])}",
-        f"{_NETWORK} One seed each.",
+        _ONCE,
     )
 
 

@@ -48,7 +48,7 @@ def confusion(corpus: Corpus, cells: tuple[int, ...]) -> Outcome:
     return Outcome(
         [Numbers(numbers), _matrix(counts, _TWO, "The confusion matrix", 300)],
         f"The filter flags {counted(hits + alarms, 'message')}, of which {hits:,} are spam, "
-        f"and lets {missed:,} through. "
+        f"and misses {counted(missed, 'spam message')}. "
         f"Flagging nothing would be {counts[1].sum() / counts.sum():.1%} accurate.",
         "Spam is the positive class. A score with nothing to divide by is shown as 0.",
     )
@@ -188,8 +188,7 @@ def auc(corpus: Corpus, labels: str, code: int) -> Outcome:
             )
         ],
         f"The area is {found.auc:.3f}. Of the {gaps.size:,} pairs of a positive and a negative, "
-        "the positive scores higher "
-        f"in {ordered:,.0f}: a share of {ordered / gaps.size:.3f}.",
+        f"the positive scores higher in {ordered:,.0f}: a share of {ordered / gaps.size:.3f}.",
         "Logistic regression's held-out probabilities, over 3 folds. A tie counts as half.",
     )
 

@@ -63,8 +63,9 @@ def language_model(corpus: Corpus, n: int) -> Outcome:
     model, known = LanguageModel.fit(tokens), {tuple(words) for words in tokens.to_lists()}
     drawn = [model.sample([START], n, Smoothing("none"), random, 80) for _ in range(50)]
     copied = np.mean([tuple(words) in known for words in drawn])
+    shown = sorted(drawn, key=lambda words: len(words) <= 6)[:_SAMPLES]
     joiner = "" if corpus.language == "zh" else " "
-    rows = [[on_a_line(joiner.join(words).replace(" -", "-"), 70)] for words in drawn if len(words) > 6][:_SAMPLES]
+    rows = [[on_a_line(joiner.join(words).replace(" -", "-"), 70)] for words in shown]
     measured = perplexities(tokens, 1, 0)
     figure = perplexity_plot(measured, 1).update_xaxes(title=None, tickprefix="n = ")
     figure.update_yaxes(title=None, range=[-0.4, np.log10(max(*measured.add_k, *measured.kneser_ney)) + 0.6])

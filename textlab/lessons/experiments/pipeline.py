@@ -11,7 +11,7 @@ from textlab.figures.confusion import confusion_figure
 from textlab.lessons.controls import Choice, OneClass
 from textlab.lessons.experiment import Experiment
 from textlab.lessons.outcome import Cell, Chart, Numbers, Outcome, Rows, Table, quoted
-from textlab.lessons.trials import HOLD_OUT, ON_HOLD_OUT, WEIGHTED_WORDS, content_counts, on_a_line, tested
+from textlab.lessons.trials import HOLD_OUT, ON_HOLD_OUT, WEIGHTED_WORDS, content_counts, margin, on_a_line, tested
 from textlab.reduce.linear_methods import LSA
 from textlab.terms.counts import highest
 from textlab.terms.distinctive import distinctive_terms
@@ -20,6 +20,7 @@ from textlab.terms.weighting import Weighting
 
 _CLASSIFIERS = {method.title: method for method in (LINEAR_SVM, ROCCHIO, NEIGHBOURS, DECISION_TREE)}
 _LISTED = 7
+_NO_TEST = "These documents' own labels went into that, so this is no test."
 
 
 def stages(corpus: Corpus, kept: str, classifier: str) -> Outcome:
@@ -41,7 +42,7 @@ def stages(corpus: Corpus, kept: str, classifier: str) -> Outcome:
         [Numbers(numbers), Chart.of(figure, "Where the test documents went", 320)],
         f"With {dimensions:,} numbers a document, it gets {run.accuracy:.1%} right.{against} "
         f"Always naming the commonest class gets {run.baseline().accuracy:.1%}.",
-        f"TF-IDF of single words, reduced by LSA. {ON_HOLD_OUT}",
+        f"TF-IDF of single words, reduced by LSA. {ON_HOLD_OUT} {margin(len(run.truth))}",
     )
 
 
@@ -56,7 +57,7 @@ def uses(corpus: Corpus, task: str, code: int) -> Outcome:
         ]
         for row, own, score in zip(positions, codes, scores, strict=True)
     ]
-    finding = f"Of the {len(rows)} documents at the top, {np.count_nonzero(codes == code)} are labelled “{name}”."
+    finding = f"The label “{name}” is on {np.count_nonzero(codes == code)} of the {len(rows)} documents at the top."
     return Outcome([Table(["Document", "Label", "Score"], rows, title)], finding, method)
 
 
@@ -69,7 +70,7 @@ def _retrieval(corpus: Corpus, code: int) -> Ranking:
     if not (query := distinctive_terms(terms.counts, terms.names, corpus.labels.codes, 2)[code]):
         raise InputError("This class has no word of its own to search for; choose another.")
     found = search(terms, dict.fromkeys(query, 1), "bm25")
-    method = "The query is the class's most telling words, and the score is BM25."
+    method = f"The query is the class's most telling words, and the score is BM25. {_NO_TEST}"
     return f"Search for {quoted(query)}", found.positions[:_LISTED], found.scores[:_LISTED], method
 
 
@@ -95,7 +96,7 @@ def _summarisation(corpus: Corpus, code: int) -> Ranking:
     weights = Weighting().fit(counts).transform(counts)
     centre = np.asarray(weights[corpus.labels.codes == code].mean(axis=0)).ravel()
     cosines = weights @ centre / max(np.linalg.norm(centre), 1e-9)
-    best, method = highest(cosines, _LISTED), "The score is the cosine with the mean TF-IDF vector of the class."
+    best, method = highest(cosines, _LISTED), f"The score is the cosine with the class's mean TF-IDF. {_NO_TEST}"
     return "The documents that best stand for the class", best, cosines[best], method
 
 

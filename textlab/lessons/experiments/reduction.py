@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.spatial.distance import pdist
 
-from textlab.core import Corpus, Floats, Matrix, Model, Recipe, Step, fit, fit_transform
+from textlab.core import Corpus, Floats, InputError, Matrix, Model, Recipe, Step, fit, fit_transform
 from textlab.core.progress import span
 from textlab.figures.colouring import Colouring
 from textlab.figures.theme import ACCENT, MUTED, themed
@@ -15,10 +15,11 @@ from textlab.lessons.controls import Choice, Number
 from textlab.lessons.experiment import Experiment, Needs
 from textlab.lessons.outcome import Beside, Chart, Outcome, Table, quoted
 from textlab.lessons.trials import CONTENT_WORDS, HOLD_OUT, WEIGHTED_WORDS, content_counts, largest_classes
+from textlab.reduce.autoencoders import MOST_WORDS
 from textlab.reduce.diagnostics import axis_terms, johnson_lindenstrauss_bound
 from textlab.reduce.layout_methods import TSNE
 from textlab.reduce.linear_methods import DISCRIMINANT, LSA, NMF, PCA
-from textlab.reduce.matrices import some_rows, with_columns
+from textlab.reduce.matrices import commonest_columns, some_rows, with_columns
 from textlab.reduce.neural_methods import DENSE_AUTOENCODER
 from textlab.reduce.quality import label_accuracy, neighbours_kept
 from textlab.reduce.random_methods import GAUSSIAN_PROJECTION
@@ -26,7 +27,7 @@ from textlab.reduce.random_methods import GAUSSIAN_PROJECTION
 _PERPLEXITIES = ("2", "10", "60")
 _DOCUMENTS, _NOISE = "The documents", "Random numbers"
 _PANEL = "rgba(128, 134, 150, 0.09)"
-_LAID_OUT, _PROJECTED = 250, 50
+_LAID_OUT, _PROJECTED, _ENCODED = 250, 50, 500
 _FEATURES = "TF-IDF of single words, without stop words."
 
 
@@ -37,7 +38,9 @@ def reduced(corpus: Corpus, *steps: Step) -> tuple[Model, Matrix]:
 def pca(corpus: Corpus, axes: str) -> Outcome:
     model, scores = reduced(corpus, PCA.step(dimensions=6))
     first, terms = int(axes[0]) - 1, content_counts(corpus)
-    chosen = np.minimum([first, first + 1], scores.shape[1] - 1)
+    if scores.shape[1] < first + 2:
+        raise InputError(f"These texts have too few different words for {first + 2} axes; choose a sample as the data.")
+    chosen = [first, first + 1]
     points, shares = scores[:, chosen], model.estimator.explained_[chosen]
     figure = document_map(corpus, points)
     figure.update_xaxes(title_text=f"Axis {first + 1}: {shares[0]:.1%} of the variance")
@@ -45,8 +48,8 @@ def pca(corpus: Corpus, axes: str) -> Outcome:
     (_, right), (_, top) = axis_terms(points, terms.counts, terms.names)
     return Outcome(
         [Chart.of(figure, f"{len(terms.names):,} dimensions seen along two")],
-        f"These two axes hold {shares.sum():.1%} of the variance. To the right lie {quoted(right[:2])}; "
-        f"at the top, {quoted(top[:2])}.",
+        f"These two axes hold {shares.sum():.1%} of the variance."
+        + f" To the right lie {quoted(right[:2])}; at the top, {quoted(top[:2])}." * bool(len(right) and len(top)),
         f"{_FEATURES} PCA never sees the labels: they only colour the points.",
     )
 
@@ -115,32 +118,35 @@ def random_projection(corpus: Corpus, dimensions: str) -> Outcome:
         ],
         f"The typical squared distance changes by {np.median(errors):.0%}, and the worst by {errors.max():.0%}. "
         f"{promise}",
-        f"{_FEATURES} All pairs of {rows.shape[0]} documents.",
+        f"{_FEATURES} All pairs of {rows.shape[0]} documents. An unlucky draw can exceed the bound.",
     )
+
+
+def _encoded(corpus: Corpus) -> Corpus:
+    return corpus.take(some_rows(len(corpus), _ENCODED, 0))
 
 
 def train_autoencoder(corpus: Corpus) -> dict[str, tuple[Floats, float, float]]:
     """By method: the map, the share of neighbours that it keeps, and the share of the variance that it rebuilds."""
-    weights, maps = reduced(corpus)[1], dict[str, tuple[Floats, float, float]]()
-    for title, step in (
-        ("Autoencoder", DENSE_AUTOENCODER.step(dimensions=2)),
-        ("PCA", PCA.step(dimensions=2)),
-    ):
+    # No more rows and terms than the autoencoder reads and scores itself on, so that both are judged on one matrix.
+    weights, maps = reduced(_encoded(corpus))[1], dict[str, tuple[Floats, float, float]]()
+    weights = with_columns(weights, commonest_columns(weights, 1, MOST_WORDS))
+    for title, method in (("Autoencoder", DENSE_AUTOENCODER), ("PCA", PCA)):
+        estimator = method.step(dimensions=2).estimator(0)
         with span(0.95 * len(maps), 0.95):
-            model, points = reduced(corpus, step)
-        rebuilt = model.estimator.explained_.sum() if title == "PCA" else 1 - model.estimator.error_
+            points = estimator.fit_transform(weights)
+        rebuilt = estimator.explained_.sum() if method is PCA else 1 - estimator.error_
         maps[title] = (points, neighbours_kept(weights, points, 0), float(rebuilt))
     return maps
 
 
 def autoencoder(corpus: Corpus, maps: dict[str, tuple[Floats, float, float]], method: str) -> Outcome:
-    (_, kept, rebuilt), (_, pca_kept, pca_rebuilt) = maps.values()
+    part, ((_, kept, rebuilt), (_, pca_kept, pca_rebuilt)) = _encoded(corpus), maps.values()
     return Outcome(
-        [Chart.of(document_map(corpus, maps[method][0]), f"{method}: each document's two numbers")],
-        f"From two numbers the autoencoder rebuilds {rebuilt:.1%} of the variance, and PCA {pca_rebuilt:.1%}. "
-        "Their maps "
-        f"keep {kept:.0%} and {pca_kept:.0%} of each document's nearest neighbours.",
-        f"{_FEATURES} Both are measured on documents that they learned from, and neither sees the labels.",
+        [Chart.of(document_map(part, maps[method][0]), f"{method}: each document's two numbers")],
+        f"From two numbers the autoencoder rebuilds {rebuilt:.1%} of the variance, and PCA {pca_rebuilt:.1%}."
+        + f" Their maps keep {kept:.0%} and {pca_kept:.0%} of each document's nearest neighbours." * (kept >= 0),
+        f"{_FEATURES} Both learn from the same {len(part)} documents, without labels, and are measured on them.",
     )
 
 

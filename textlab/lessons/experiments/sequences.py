@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from textlab.classify.recurrent_methods import GRU, LSTM, RNN
 from textlab.classify.semi_supervised_methods import SEMI_SUPERVISED
-from textlab.core import Corpus
+from textlab.core import Corpus, InputError
 from textlab.core.cache import memo
 from textlab.core.literal import counted, for_chart, shortened
 from textlab.core.progress import span
@@ -22,9 +22,9 @@ from textlab.lessons.trials import (
     FOLDS,
     HOLD_OUT,
     ON_FOLDS,
-    ON_HOLD_OUT,
     accuracy_chart,
     compared,
+    margin,
     short_examples,
     tested,
 )
@@ -72,9 +72,9 @@ def crf(corpus: Corpus, transitions: str, example: int) -> Outcome:
         ],
         f"With its transitions the CRF scores an F1 of {f1_score(test, tags['Used']):.0%} on whole names. With them "
         f"set to 0 it scores {f1_score(test, tags['Set to 0']):.0%}.",
-        f"The tagged sample in the data's language, with {len(test)} sentences held out; "
-        "those whose tags depend on the "
-        "transitions are shown first. The other weights are not learned again.",
+        f"The tagged sample in the data's language, with {len(test)} sentences held out; those whose tags depend "
+        "on the transitions come first. The other weights are not learned again: a CRF trained without transitions "
+        "might lose less.",
     )
 
 
@@ -109,17 +109,21 @@ def recurrent(corpus: Corpus, trained: dict[str, Any], cell: str, example: int) 
         [Chart.of(figure, "Its answer if the text ended at each word")],
         f"After {counted(changes, 'change')} of mind, it ends on “{classes[leaders[-1]]}” "
         f"at {probabilities[-1].max():.0%}. The label is “{label}”.",
-        f"Small one-way networks that read 30 tokens at most. {ON_HOLD_OUT} Accuracy there: {scores}.",
+        f"Small one-way networks that read 30 tokens at most, each trained once. Held-out accuracy: {scores}. "
+        + margin(len(HOLD_OUT.make_folds(corpus)[0].test)),
     )
 
 
 def few_labels(corpus: Corpus, labels: str, method: str) -> Outcome:
     chain: Any = _GUESSERS[method].chain()
     few = replace(FOLDS, labels_per_class=int(labels))
-    run, fold = tested(corpus, *chain, split=few), few.make_folds(corpus)[0]
+    if not len((fold := few.make_folds(corpus)[0]).unlabelled):
+        raise InputError(f"With {labels} labels a class, no text is left unlabelled; choose fewer.")
+    run = tested(corpus, *chain, split=few)
     alone = run.without_unlabelled()
     assert alone is not None
     scores = compared({"The few labels alone": alone, "With the unlabelled texts": run})
+    by_chance = all(score[3] for score in scores.values())
     ceiling = tested(corpus, *chain[:-1], chain[-1].updated(unlabelled=False))
     numbers = {
         "labelled texts": str(len(fold.train)),
@@ -129,8 +133,8 @@ def few_labels(corpus: Corpus, labels: str, method: str) -> Outcome:
     return Outcome(
         [Numbers(numbers), accuracy_chart(scores)],
         f"The unlabelled texts take the accuracy from {alone.accuracy:.1%} to {run.accuracy:.1%}. "
-        + ("Chance could explain that." if all(score[3] for score in scores.values()) else "That is more than chance."),
-        f"The other training labels are hidden. {ON_FOLDS}",
+        + ("Chance could explain that." if by_chance else "That is more than a lucky test would give."),
+        f"The labelled texts are one random draw, and another can give a different result. {ON_FOLDS}",
     )
 
 

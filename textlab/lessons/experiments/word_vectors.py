@@ -27,7 +27,7 @@ _ARCHITECTURES, _WINDOWS = ("skip-gram", "CBOW"), ("2", "5")
 _SLIDING = {
     "en": "The courier left my parcel at the wrong door",
     "ko": "기사가 상자를 문 앞에 둔다",
-    "zh": "司机把我的包裹放在邻居门口",
+    "zh": "快递员把我的包裹放在邻居门口",
 }
 _TO_SPLIT = {"en": "apple", "ko": "배송비", "zh": "大学生"}
 _COMMON = 150

@@ -3,13 +3,11 @@
 import streamlit as st
 
 from textlab.core import Corpus
-from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.literal import counted, for_html
 from textlab.jobs import common
 from textlab.jobs.task import Batch
 from textlab.lessons.course import Lesson, lessons
-from textlab.lessons.experiment import Needs, excerpt
 from textlab.lessons.running import slow_tasks, warm_up
 from textlab.ui import jobs, layout, messages, navigation, session
 from textlab.ui.lessons import address
@@ -51,8 +49,7 @@ def _preparation(corpus: Corpus, place: st.delta_generator.DeltaGenerator) -> No
     job = session.board().find(workspace, batch)
     if job and job.active:
         jobs.progress_panel(job)
-        language = excerpt(corpus, Needs.LANGUAGE)
-        memo(digest("lessons-warm", language.digest), lambda: session.board().call(warm_up, language))
+        _warm_up(corpus.language)
     elif missing:
         about = f"Runs {counted(len(missing), 'slow experiment')} on this data now, so that no class waits."
         place.button("Prepare the lessons", icon=":material/bolt:", help=about, on_click=jobs.start, args=(batch,))
@@ -61,6 +58,14 @@ def _preparation(corpus: Corpus, place: st.delta_generator.DeltaGenerator) -> No
         problems = batch.shelf_in(workspace).get(batch.key) or {}
         messages.notices(problems[task.key] for task in missing if task.key in problems)
     elif tasks:
+        with place:
+            _warm_up(corpus.language)  # The jobs' results outlast a restart, and what a worker has loaded does not.
         place.badge(
             "Prepared", icon=":material/check:", color="green", help="The slow experiments are done for this data."
         )
+
+
+@st.cache_resource(show_spinner="Loading dictionaries…")
+def _warm_up(language: str) -> None:
+    """Once for the whole server."""
+    session.board().call(warm_up, language)
