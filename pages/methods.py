@@ -23,10 +23,13 @@ if words:
         messages.caption(f"No method or term mentions “{words}”.")
 else:
     stages = {title: stage for stage, title in STAGE_TITLES.items()}
-    view = controls.view("methods.view", [*stages, GLOSSARY])
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = controls.view("methods.view", [*stages, GLOSSARY])
+        several = view != GLOSSARY and len(listed(stages[view])) > 1
+        comparing = several and controls.view("methods.layout", ["Compare", "In full"]) == "Compare"
     if view == GLOSSARY:
         glossary_table(terms_matching(""))
-    elif len(listed(stages[view])) > 1 and controls.view("methods.layout", ["Compare", "In full"]) == "Compare":
+    elif comparing:
         comparison_table(listed(stages[view]))
     else:
         method_cards(listed(stages[view]))

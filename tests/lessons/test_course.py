@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -24,7 +25,22 @@ def named(test):
 def check_sound(outcome):
     assert outcome.blocks
     assert outcome.finding.endswith((".", "?"))
-    assert not re.search(r"\b(nan|inf|None)\b", outcome.finding)
+    assert not re.search(r"\b(nan|inf|None)\b| [.;]", outcome.finding)
+
+
+def check_sound_or_refused(run):
+    try:
+        check_sound(run())
+    except InputError as error:
+        assert str(error).endswith(".")
+
+
+def ends_of(control):
+    if isinstance(control, Choice):
+        return (control.options[0], control.options[-1])
+    if isinstance(control, Number):
+        return (control.low, control.high)
+    return (0, 1) if isinstance(control, OneClass) else ()
 
 
 def test_every_part_is_whole():
@@ -49,27 +65,18 @@ def test_every_part_runs_on_every_sample(run_part, name, sample_id):
 )
 def test_every_control_changes_what_is_shown(run_part, name):
     for control in parts()[name].experiment.controls:
-        if isinstance(control, Choice):
-            values = control.options if parts()[name].experiment.slow else (control.options[0], control.options[-1])
-        elif isinstance(control, Number | OneClass):
-            values = (control.low, control.high) if isinstance(control, Number) else (0, 1)
-        else:
-            continue
-        outcomes = [run_part(name, **{control.name: value}) for value in values]
+        values = control.options if isinstance(control, Choice) and parts()[name].experiment.slow else ends_of(control)
+        outcomes = [run_part(name, "chinese", **{control.name: value}) for value in values]
         for outcome in outcomes:
             check_sound(outcome)
         assert len({repr(outcome.blocks) for outcome in outcomes}) == len(values), control.name
 
 
 @pytest.mark.parametrize("name", named(lambda experiment: any(isinstance(c, Text) for c in experiment.controls)))
-@pytest.mark.parametrize("text", ["", "?!", "a", "a\na", "a b\n" * 9, "<b>$x$</b> 007\n猫 é"])
-def test_any_typed_text_gives_an_outcome_or_a_sentence(run_part, name, text):
+def test_any_typed_text_gives_an_outcome_or_a_sentence(run_part, name):
     for control in parts()[name].experiment.controls:
-        if isinstance(control, Text):
-            try:
-                check_sound(run_part(name, **{control.name: text}))
-            except InputError as error:
-                assert str(error).endswith(".")
+        for text in ("", "?!", "a", "a\na", "a b\n" * 9, "<b>$x$</b> 007\n猫 é") * isinstance(control, Text):
+            check_sound_or_refused(partial(run_part, name, **{control.name: text}))
 
 
 @pytest.mark.parametrize("name", named(lambda experiment: experiment.needs is not Needs.LANGUAGE))
@@ -82,6 +89,24 @@ def test_the_smallest_corpus_runs_with_labels_or_without_if_it_can(run_part, sam
         check_sound(run_part(name, sample.take(rows)))
     else:
         check_sound(run_part(name, unlabelled))
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "values"),
+    [
+        ("sequences/few-labels", [f"text {number}" for number in range(40)], {"labels": "30"}),
+        ("reduction/autoencoder", [f"word{number}" for number in range(40)], {}),
+        ("reduction/pca", ["parcel " * (1 + n % 8) + "refund " * (1 + n // 8) for n in range(40)], {}),
+    ],
+)
+def test_odd_corpora_give_an_outcome_or_a_sentence(run_part, name, texts, values):
+    check_sound_or_refused(partial(run_part, name, Corpus.from_texts(texts, ["a", "b"] * 20), **values))
+
+
+def test_a_rare_class_keeps_enough_texts_for_every_test(run_part):
+    corpus = Corpus.from_texts([f"text {number}" for number in range(19_000)], ["rare"] * 22 + ["usual"] * 18_978)
+    assert excerpt(corpus, Needs.LABELS).labels.sizes().tolist() == [21, 779]
+    check_sound(run_part("evaluation/roc", corpus))
 
 
 def test_a_large_corpus_is_cut_down_and_says_so():

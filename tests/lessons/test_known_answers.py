@@ -1,9 +1,11 @@
 import re
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from textlab.lessons import trials
 from textlab.lessons.course import parts
 from textlab.lessons.experiments.clustering import lloyd
 
@@ -44,6 +46,12 @@ def test_stems_and_lemmas_are_as_the_text_says(run_part):
 def test_the_corrector_misses_a_typo_that_is_a_word(run_part):
     kept = [chip.text for chip in run_part("cleaning/slang").blocks[1].chips if chip.look != "removed"]
     assert " ".join(kept) == "please check my account , I did not receive the refund form you thanks"
+
+
+@pytest.mark.parametrize("sample_id", LANGUAGES)
+def test_each_language_has_the_words_that_the_questions_name(run_part, sample_id):
+    assert "form" in [chip.text for chip in run_part("cleaning/slang", sample_id).blocks[1].chips]
+    assert {"mice", "university", "universe"} < {row[0] for row in run_part("cleaning/stems", sample_id).blocks[0].rows}
 
 
 def test_the_pieces_of_apple(run_part):
@@ -99,6 +107,28 @@ def test_scores_of_a_confusion_matrix(run_part):
 def test_the_area_is_the_share_of_pairs_in_order(run_part):
     area, share = re.findall(r"0\.\d{3}", run_part("evaluation/auc").finding)
     assert area == share
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        ({"a": (0.8, 1), "b": (0.8, 1)}, "Each scores 80.0%."),
+        ({"a": (0.8, 1), "b": (0.7, 0.03)}, "“a” leads, at 80.0%, and the gap to “b” is more than a lucky test"),
+        ({"a": (0.8, 1), "b": (0.7, 0.03), "c": (0.7, 0.6)}, "“a” leads, at 80.0%, but chance could explain"),
+        ({"a": (0.8, 1), "b": (0.8, 1), "c": (0.6, 0.01)}, "“a” and “b” share the lead, at 80.0%, and the gap to “c”"),
+    ],
+)
+def test_a_verdict_allows_for_ties_and_for_the_number_of_comparisons(monkeypatch, runs, expected):
+    monkeypatch.setattr(trials, "p_value", lambda run, *_: run.p)
+    monkeypatch.setattr(trials, "intervals", lambda run: {"accuracy": (0, 1)})
+    scores = trials.compared({name: SimpleNamespace(accuracy=accuracy, p=p) for name, (accuracy, p) in runs.items()})
+    assert trials.verdict(scores).startswith(expected)
+
+
+def test_a_repeated_word_votes_each_time(run_part):
+    outcomes = [run_part("classifiers/bayes", "korean", sentence="최악, " * times) for times in (1, 3)]
+    once, thrice = (bar_lengths(outcome.blocks[0])[0] for outcome in outcomes)
+    assert once > 0 and thrice == pytest.approx(3 * once)
 
 
 def test_k_means_by_hand():

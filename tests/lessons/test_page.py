@@ -39,6 +39,7 @@ def test_controls_live_in_the_address_and_nonsense_there_is_ignored(app):
     assert "<b>87.5%</b>accuracy" in app.run().html and address(app)["cells"] == "5-1-0-2"
     at_address(app, part="no such part", cells="1-²-x", data="own")
     assert "<b>97.0%</b>accuracy" in app.html and "a sample stands in" in app.html
+    assert "Lesson 13 ·" in at_address(app, lesson=MARKUP, data=MARKUP).html and "example.org" not in app.html
 
 
 def test_typed_text_stays_text_and_out_of_the_address(app):
@@ -60,8 +61,8 @@ def test_a_corpus_without_labels_gets_a_sentence(app, sample):
 def test_the_leak_is_marked_and_leaves_the_workspace_alone(app, sample):
     settings = app.open("lessons", sample, {"seed": 7}).workspace.folder / "settings.json"
     before = settings.read_bytes()
-    at_address(app, lesson="leakage", view="experiment", data="own")
-    assert "Deliberate leak" in app.html and "With the leak the test reports" in app.html
+    at_address(app, lesson="leakage", part="mechanism", view="experiment", data="own")
+    assert "Deliberate leak" in app.html and "The leak takes" in app.html
     assert (app.workspace.saved(RUNS_SHELF).keys(), settings.read_bytes()) == ([], before)
 
 
@@ -70,9 +71,11 @@ def test_what_one_person_prepares_needs_no_job_from_the_next(app, monkeypatch):
         return [task for task in running.slow_tasks(corpus) if task.arguments[1] == "reduction/tsne"]
 
     monkeypatch.setattr(contents, "slow_tasks", one_task)
-    monkeypatch.setattr(contents, "warm_up", len)
+    monkeypatch.setattr(contents, "_warm_up", (warmed := []).append)
     at_address(app, data="chinese").click("Prepare the lessons")
+    warmed.clear()
     other = at_address(App(), data="chinese")
+    assert warmed == ["zh"]  # As after a restart, with no job to run.
     with pytest.raises(StopIteration):
         other.click("Prepare the lessons")
     assert "made by t-SNE" in at_address(other, lesson="reduction", part="tsne", view="experiment").html

@@ -33,6 +33,30 @@ def test_search_puts_names_before_mentions():
     assert [terms_matching(word)["Term"][0] for word in ("재현율", "召回率", "recall")] == ["Recall"] * 3
 
 
+@pytest.mark.parametrize(
+    ("words", "terms"),
+    [
+        ("overfitting", ["Over-fitting"]),
+        ("혼동행렬", ["Confusion matrix"]),
+        ("LDA", ["Latent Dirichlet allocation", "Linear discriminant analysis"]),
+    ],
+)
+def test_terms_are_found_as_people_write_them(words, terms):
+    assert terms_matching(words)["Term"].to_list() == terms
+
+
+@pytest.mark.parametrize(
+    ("words", "ids"),
+    [
+        ("支持向量机", ["linear-svm", "kernel-svm"]),
+        ("랜덤포레스트", ["random-forest"]),
+        ("LDA", ["linear-discriminant", "dirichlet-topics"]),
+    ],
+)
+def test_the_glossary_leads_to_methods(words, ids):
+    assert [method.id for method in matching(words)] == ids
+
+
 def test_every_term_has_three_languages_and_a_meaning():
     table = glossary()
     assert table["Term"].is_unique().all() and table.null_count().row(0) == (0, 0, 0, 0)

@@ -1,5 +1,6 @@
 """What is said of each method, on the Methods page and in docs/methods.md."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from textlab import catalog
 from textlab.core import Corpus, Kind, Method, Param, Stage
 from textlab.corpus.samples import load_sample
+from textlab.reference.glossary import terms_matching
 
 STAGE_TITLES = {
     Stage.PREPROCESS: "Preprocessing",
@@ -38,7 +40,13 @@ def matching(words: str) -> list[Method]:
         return all(word in " ".join(texts).casefold() for word in words.casefold().split())
 
     found = [m for m in catalog.LISTED if has_all(m.title, m.id, m.citation, m.summary, m.strengths, m.limits)]
-    return sorted(found, key=lambda method: not has_all(method.title, method.id, method.citation))
+    return sorted(found, key=lambda m: not has_all(m.title, m.id, m.citation)) or _named_by_glossary(words)
+
+
+def _named_by_glossary(words: str) -> list[Method]:
+    """So that a Korean or Chinese name finds its methods, by the English term or its abbreviation."""
+    names = [re.escape(name) for term in terms_matching(words)["Term"] for name in term.rstrip(")").split(" (")]
+    return [m for m in catalog.LISTED if any(re.search(rf"\b{name}\b", m.title, re.IGNORECASE) for name in names)]
 
 
 def cost(method: Method, corpus: Corpus) -> str:

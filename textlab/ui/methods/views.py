@@ -23,7 +23,7 @@ def comparison_table(methods: Sequence[Method]) -> None:
 def method_cards(methods: Sequence[Method]) -> None:
     corpus = _costed_corpus() if methods else reference_corpus()
     for method in methods:
-        with st.container(border=True):
+        with st.container(border=True, key=f"method-{method.stage}-{method.id}"):
             messages.heading(method.title)
             st.html(f"<p>{for_html(method.summary)}</p>")
             if method.formula:
