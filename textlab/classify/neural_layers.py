@@ -38,6 +38,8 @@ class Layer:
     """More weights, so many for each word, term or character that the training rows turn out to have."""
     parts: int = 1
     """How many layers it stands for."""
+    turns: int = 0
+    """Positions that it takes one at a time. torch has a fused routine for the LSTM alone."""
 
 
 @dataclass(frozen=True)
@@ -190,7 +192,8 @@ def _words(settings: Settings, sizes: Sizes) -> tuple[Layer, int, int]:
 def _cells(cell: str, steps: tuple[int, ...], width: int, units: int, directions: int, where: str = "") -> Layer:
     title = f"{cell.upper()}, {'both ways' if directions == 2 else 'forwards'}{where}"
     weights, uses = directions * _GATES[cell] * units * (width + units + 2), steps[0] * (*steps, 1)[1]
-    return Layer(title, Role.RECURRENT, ((*steps, directions * units),), weights, uses, parts=directions)
+    turns = steps[-1] * _GATES[cell] // 3 * (cell != "lstm")
+    return Layer(title, Role.RECURRENT, ((*steps, directions * units),), weights, uses, None, directions, turns)
 
 
 def _published(size: designs.Published, length: int, width: int) -> list[Layer]:
@@ -222,7 +225,7 @@ def _dense_blocks(length: int, inputs: int) -> list[Layer]:
         *widths, width = (width + step * growth for step in range(count + 1))
         weights = sum(2 * each + _linear(3 * each, growth) for each in widths) + 2 * width
         title = f"Dense block of {count} convolutions"
-        layers.append(Layer(title, Role.CONVOLUTION, ((length, width),), weights, length, parts=2 * count))
+        layers.append(Layer(title, Role.CONVOLUTION, ((length, width),), weights, length, parts=count + 1))
     return layers
 
 

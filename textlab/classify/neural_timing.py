@@ -17,11 +17,12 @@ _IMPORTS = 3.0
 _LEARNED_SHARE = 0.72
 """Of the labelled rows, after the test and the development rows."""
 # Seconds, fitted to the benchmarks' runs.
-_A_PRODUCT = 3.5e-11
-_AN_OUTPUT = 2e-8
-_A_LAYER_A_STEP = 6e-4
+_A_PRODUCT = 2.5e-11
+_AN_OUTPUT = 1.1e-8
+_A_LAYER_A_STEP = 9e-4
 _A_WEIGHT_A_STEP = 3e-9
-_A_TABLE_CELL = 2.5e-8
+_A_TURN_A_STEP = 4e-4
+_A_TABLE_CELL = 1.5e-8
 
 
 def network(method_id: str, epochs: Callable[[Settings, float], float] | None = None) -> Estimate:
@@ -50,7 +51,7 @@ def kim_epochs(settings: Settings, rows: float) -> float:
 
 
 def dbn_epochs(settings: Settings, rows: float) -> float:
-    return float(until_it_stops(settings["epochs"]) + 3 * settings["pretraining"])
+    return float(until_it_stops(settings["epochs"]) + settings["pretraining"])
 
 
 def _characters_read(corpus: Corpus, settings: Settings) -> float:
@@ -70,7 +71,8 @@ def _a_document(layer: Layer, sizes: Sizes) -> float:
 
 
 def _a_step(layer: Layer) -> float:
-    return layer.parts * _A_LAYER_A_STEP + layer.weights * _A_WEIGHT_A_STEP * (layer.uses > 0)
+    weights = layer.weights * _A_WEIGHT_A_STEP * (layer.uses > 0)
+    return layer.parts * (_A_LAYER_A_STEP + layer.turns * _A_TURN_A_STEP) + weights
 
 
 def _word_vectors(corpus: Corpus, settings: Settings) -> float:
