@@ -65,6 +65,7 @@ class Participant:
         self._do("Change page", tab.go, "Train")
         self._do("Change another setting", tab.set, tab.find("selectbox", "Model"), "Linear SVM")
         self._do("Change another setting", tab.set, tab.inputs("train.linear-svm.c")[0], plan.c)
+        self._do("Change another setting", tab.set, tab.find("selectbox", "Test on"), "Every row, in k folds")
         self._do("Start training", tab.click, "Train", job=TRAINING)
         self._do("Open Evaluate", tab.go, "Evaluate")
 
@@ -99,8 +100,10 @@ class Participant:
 
     def _another_value(self, control: Element) -> Any:
         kind, proto, now = *control, self.tab.value(control)
+        if kind in ("text_input", "text_area") and not now:
+            return "card"  # An empty box asks for a word of the corpus.
         if kind in ("text_input", "text_area"):
-            return f"{now} {self.plan.word}"[-proto.max_chars :] if now else "card"
+            return f"{now} {self.plan.word}"[-proto.max_chars :] if kind == "text_area" else self.plan.word
         if kind == "number_input":
             return now + self.plan.number
         if kind == "slider":
