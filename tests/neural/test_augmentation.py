@@ -49,6 +49,7 @@ def test_a_mythes_file_gives_synonyms_in_order_and_no_opposites():
         b"late,tardy,overdue\nbill,invoice\n",
         b'My list\r\n\r\nWord;Synonyms\r\nLate;"tardy, overdue"\r\nbill;invoice;;\r\n',
         "word\tsynonym 1\tsynonym 2\nlate\ttardy\toverdue\nbill\tinvoice\t\n".encode("utf-16"),
+        b"Words, by hand\nid,word,synonym\n1,late,tardy\n2,late,overdue\n3,bill,invoice\n",
         b"late,tardy\nlate,overdue\nbill,invoice",
     ],
 )

@@ -69,7 +69,8 @@ def test_vectors_that_would_lie_idle_get_a_sentence(vectors):
 def test_the_papers_preset_runs_every_epoch_with_adadelta_and_bounds_the_output(monkeypatch):
     made, adadelta = [], torch.optim.Adadelta
     monkeypatch.setattr(torch.optim, "Adadelta", lambda *a, **k: made.append(adadelta(*a, **k)) or made[-1])
-    model = trained(KIM_CNN, tiny_corpus(210), preset="paper", epochs=None, learning_rate=None, batch_size=50)
+    model = trained(KIM_CNN, tiny_corpus(210), preset="paper", epochs=None, learning_rate=None, batch_size=None)
+    assert next(iter(made[0].state.values()))["step"] == 25 * 4  # About 190 rows, in batches of 50.
     assert len(model.estimator.curves_["development accuracy"]) == 25
     assert [made[0].param_groups[0][name] for name in ("lr", "rho", "eps")] == [1, 0.95, 1e-6]
     quick = trained(KIM_CNN, learning_rate=1.0).estimator
@@ -168,3 +169,12 @@ def test_settings_that_would_not_fit_in_memory_are_refused(monkeypatch):
             trained(method, corpus, batch_size=512, **settings, **({"units": 128} if method == GRU else {}))
     with pytest.raises(InputError, match="GB of memory"):
         trained(CHAR_CNN, architecture="large", max_characters=4000)
+
+
+def test_a_size_that_a_file_only_claims_is_never_allocated():
+    file = io.BytesIO()
+    write_archive(file, trained(DNN))
+    model = read_archive(file, "model")
+    model.estimator.features_ = 10**12
+    with pytest.raises(InputError, match="do not fit"):
+        model.predict_proba(["late parcel"])

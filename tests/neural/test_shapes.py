@@ -66,7 +66,7 @@ def test_padding_changes_nothing_and_no_tensor_is_left_on_the_processor(method, 
         together = network(*inputs.padded(np.arange(3), torch.device("cpu")))
         alone = torch.cat([network(*inputs.padded(np.array([row]), torch.device("cpu"))) for row in range(3)])
     torch.testing.assert_close(together, alone, atol=1e-4, rtol=1e-4)
-    # Like a GPU, the meta device refuses to mix its tensors with the processor's.
+    # The meta device refuses most mixing with the processor's tensors, as a GPU would, but not in products or lookups.
     assert network.train().to("meta")(*inputs.padded(np.arange(2), torch.device("meta"))).shape == (2, 3)
 
 

@@ -41,11 +41,22 @@ def test_only_sizes_are_taken_from_a_configuration():
             plain_config({"model_type": "bert"} | odd)
 
 
-@pytest.mark.parametrize("change", [{"vocab_size": 10**10}, {"num_attention_heads": 7}, {"hidden_size": 1.5}])
+@pytest.mark.parametrize(
+    "change", [{"vocab_size": 10**10}, {"num_attention_heads": 7}, {"hidden_size": 1.5}, {"hidden_size": 0}]
+)
 def test_a_model_file_whose_configuration_was_altered_gets_a_sentence(change):
     model = reloaded(trained(TRANSFORMER, epochs=1))
     model.estimator.config_ |= change
     with pytest.raises(InputError, match=r"do not fit|damaged"):
+        model.predict_proba(TEXTS)
+
+
+def test_a_tokeniser_that_would_blow_texts_up_is_refused():
+    model = reloaded(trained(TRANSFORMER, epochs=1))
+    longer = {"type": "Replace", "pattern": {"String": "a"}, "content": "a" * 20}
+    altered = json.loads(model.estimator.tokeniser_) | {"normalizer": {"type": "Sequence", "normalizers": [longer] * 2}}
+    model.estimator.tokeniser_ = json.dumps(altered).encode()
+    with pytest.raises(InputError, match="tokeniser is damaged"):
         model.predict_proba(TEXTS)
 
 

@@ -83,6 +83,8 @@ class App:
 def board():
     from textlab.ui import session
 
+    # pytest walks through the loggers between phases, which fails while the workers' starting thread adds some.
+    session.board().call(int)
     yield session.board()
     session.board().close()
     session.board.cache_clear()

@@ -170,6 +170,6 @@ class CharCnn(TextNetworkClassifier):
     def schedule(self, rows: int) -> Schedule:
         if self.architecture in designs.PUBLISHED:
             style = Style("sgd", pace=lambda done: 0.5 ** min(done // 3, 10), bfloat16=True)
-            return Schedule(self.epochs, self.learning_rate or 0.01, style, designs.PUBLISHED_BATCH)
+            return Schedule(self.epochs, self.learning_rate or 0.01, style, designs.PUBLISHED_BATCH, published=True)
         style = Style(pace=lambda done: min(1, 2 - 2 * done / self.epochs), patience=self.epochs / 2, bfloat16=True)
         return Schedule(self.epochs, self.learning_rate or 0.002, style)

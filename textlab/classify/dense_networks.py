@@ -1,7 +1,8 @@
 """Networks on a document-term matrix: the plain deep network, and the deep belief network (Hinton et al. 2006)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import torch
@@ -10,10 +11,11 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from textlab.core import Ints, Matrix
+from textlab.core.fitting import Refit
 from textlab.core.progress import notice, span
 from textlab.neural.batches import Inputs, similar_length_batches
 from textlab.neural.classifier import NetworkClassifier, Schedule
-from textlab.neural.development import Labelled
+from textlab.neural.development import Labelled, development_rows
 from textlab.neural.hardware import best_device, check_fits
 from textlab.neural.sizing import automatic_batch_size
 from textlab.neural.training import Style, as_tensor, train
@@ -66,6 +68,20 @@ class LayeredClassifier(NetworkClassifier):
     dropout: float
     epochs: int
     learning_rate: float
+
+    def fit(self, rows: Matrix, codes: Ints, dev: Labelled | None = None, refit: Refit | None = None) -> Self:
+        """Features that have read the development rows' labels flatter them, so a rehearsal fits its own."""
+        if refit is None or dev is not None or not (held := development_rows(rows, codes, self.seed)).any():
+            return super().fit(rows, codes, dev)
+        with span(0, 0.6, "Finding when to stop"):
+            with span(0, 0.1):
+                known, new = refit(np.flatnonzero(~held), np.flatnonzero(held))
+            curves = replace(self).learn(known, codes[~held], (new, codes[held])).curves_
+        with span(0.6, 1):
+            final = replace(self, epochs=int(np.argmax(curves["development accuracy"])) + 1).learn(rows, codes, None)
+        notice("The curves are from a rehearsal with features of its own, which chose the number of epochs.")
+        vars(self).update(vars(final), epochs=self.epochs, curves_=curves)
+        return self
 
     def schedule(self, rows: int) -> Schedule:
         return Schedule(self.epochs, self.learning_rate, Style(averaging=True, bfloat16=True), batch_size=64)

@@ -1,7 +1,8 @@
 """Kim's (2014) convolutional network over word vectors.
 
-The preset "paper" trains it as published. The default uses Adam, starts random vectors smaller, hides some words and
-averages the weights over epochs, which is several times quicker and steadier.
+The preset "paper" trains it as published, but that a word seen once has no vector of its own to learn. The default uses
+Adam, starts random vectors smaller, hides some words and averages the weights over epochs, which is several times
+quicker and steadier.
 """
 
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ class KimCnn(WordNetworkClassifier):
     def schedule(self, rows: int) -> Schedule:
         epochs = sizing.kim_epochs(vars(self))
         if self.preset == sizing.PAPER:
-            return Schedule(epochs, self.learning_rate or 1.0, Style("adadelta", patience=epochs))
+            return Schedule(epochs, self.learning_rate or 1.0, Style("adadelta", patience=epochs), published=True)
         return Schedule(epochs, self.learning_rate or 0.002, Style(averaging=True, bfloat16=True))
 
     def pulls(self) -> Floats:

@@ -10,7 +10,7 @@ EPOCHS = Param(
     "epochs",
     12,
     "Most epochs",
-    "Passes over the training rows. It stops early once it no longer improves.",
+    "Passes over the training rows. With 200 rows or more, the best one is kept.",
     bounds=(1, 100),
 )
 DROPOUT = Param(

@@ -1,5 +1,7 @@
 """A pretrained transformer, fine-tuned. The fitted model holds all of it, so predicting needs no download or folder."""
 
+import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +29,7 @@ from textlab.neural.training import Style
 _MOST_CHARACTERS_A_PIECE = 12
 _USUAL_CHARACTERS_A_PIECE = 5
 _TEXTS_AT_ONCE = 2_000
+_MOST_GROWTH = 256
 _WARM_UP_SHARE = 0.1
 _RATE_TIMES_WIDTH = 0.04
 """Gives the usual rates: 0.0001 for MiniLM and 0.00005 for BERT-base."""
@@ -70,8 +73,9 @@ class FineTuned(TextNetworkClassifier):
     def read(self, texts: pl.Series) -> Sequences:
         tokeniser, pieces = _tokeniser(self.tokeniser_, self._limit), list[list[int]]()
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            report(0, "Cutting texts into word pieces")
             part = texts.slice(start, _TEXTS_AT_ONCE).str.strip_chars().str.head(self._limit * _MOST_CHARACTERS_A_PIECE)
-            pieces += [encoding.ids for encoding in tokeniser.encode_batch_fast(part.to_list())]
+            pieces += [encoding.ids[: self._limit] for encoding in tokeniser.encode_batch_fast(part.to_list())]
         ids = np.fromiter(chain.from_iterable(pieces), np.int32)
         if ids.max(initial=0) >= shape_of(self.config_).pieces:
             raise InputError("This transformer's tokeniser does not belong to its weights; choose another.")
@@ -87,11 +91,9 @@ class FineTuned(TextNetworkClassifier):
         return TunedNetwork(encoder, self.class_count_)
 
     def build_network(self) -> nn.Module:
-        with torch.device("meta"):  # Sizes alone, before a file's say-so fills the memory.
-            wanted = sum(weight.numel() for weight in self._blank_network().parameters())
-        if wanted > sum(weight.size for weight in self.weights_.values()):
-            raise InputError("This model's weights do not fit its settings; train and save it again.")
-        return self._blank_network()
+        configuration = self._configuration()
+        with _refusing(UNUSUAL_CONFIG):
+            return TunedNetwork(_library().AutoModel.from_config(configuration), self.class_count_)
 
     def schedule(self, rows: int) -> Schedule:
         epochs = sizing.transformer_epochs(vars(self), rows)
@@ -111,11 +113,6 @@ class FineTuned(TextNetworkClassifier):
         config = plain_config(self.config_)
         with _refusing(UNUSUAL_CONFIG):
             return _library().AutoConfig.for_model(**config)
-
-    def _blank_network(self) -> nn.Module:
-        configuration = self._configuration()
-        with _refusing(UNUSUAL_CONFIG):
-            return TunedNetwork(_library().AutoModel.from_config(configuration), self.class_count_)
 
     def _pretrained(self, loader: str, **options: Any) -> Any:
         folder = str(encoder_store.require(self.model))
@@ -152,6 +149,14 @@ def _tokeniser(description: bytes, limit: int) -> Any:
 
     with _refusing("This model's tokeniser is damaged; train and save it again."):
         tokeniser = Tokenizer.from_buffer(description)
+        if tokeniser.normalizer and _growth(json.loads(tokeniser.normalizer.__getstate__())) > _MOST_GROWTH:
+            raise ValueError("It could blow a short text up to any size.")
         tokeniser.no_padding()
         tokeniser.enable_truncation(limit)
     return tokeniser
+
+
+def _growth(normaliser: dict[str, Any]) -> int:
+    """How many times longer its replacements can make a text."""
+    own = 1 + len(normaliser.get("content", normaliser.get("prepend", "")))
+    return own * math.prod(map(_growth, normaliser.get("normalizers", ())))

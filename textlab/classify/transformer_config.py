@@ -14,11 +14,14 @@ from textlab.embeddings import encoder_store
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert", "mpnet", "electra")
 UNUSUAL_CONFIG = "This transformer's configuration is damaged or unusual; choose another."
 _MOST_LAYERS = 48
+_SIZES = (
+    *("vocab_size", "max_position_embeddings", "type_vocab_size", "embedding_size", "relative_attention_num_buckets"),
+    *("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
+    *("dim", "n_layers", "n_heads", "hidden_dim"),
+)
 _NUMBERS = (
-    *("vocab_size", "max_position_embeddings", "type_vocab_size", "pad_token_id", "embedding_size"),
-    *("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "layer_norm_eps"),
-    *("hidden_dropout_prob", "attention_probs_dropout_prob", "relative_attention_num_buckets"),
-    *("dim", "n_layers", "n_heads", "hidden_dim", "dropout", "attention_dropout"),
+    *(*_SIZES, "pad_token_id", "layer_norm_eps"),
+    *("hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "attention_dropout"),
 )
 _ACTIVATION_KEYS = ("hidden_act", "activation")
 _ACTIVATIONS = ("gelu", "gelu_new", "gelu_fast", "gelu_pytorch_tanh", "relu", "silu", "swish")
@@ -45,6 +48,7 @@ def plain_config(given: Any) -> dict[str, Any]:
     config = {key: given[key] for key in ("model_type", *_NUMBERS, *_ACTIVATION_KEYS) if given.get(key) is not None}
     usual = (
         all(type(config.get(key, 0)) in (int, float) for key in _NUMBERS)
+        and all(config.get(key, 1) >= 1 for key in _SIZES)
         and all(config.get(key, "gelu") in _ACTIVATIONS for key in _ACTIVATION_KEYS)
         and max(config.get("num_hidden_layers", 0), config.get("n_layers", 0)) <= _MOST_LAYERS
         and given.get("position_embedding_type", "absolute") == "absolute"

@@ -14,7 +14,8 @@ from textlab.core.fitting import check_has_tokens
 from textlab.core.progress import notice, report, span
 from textlab.embeddings.methods import WORD2VEC
 from textlab.neural.batches import RESERVED_IDS, Sequences, similar_length_batches
-from textlab.neural.training import as_tensor, best_device, seeded, train
+from textlab.neural.hardware import best_device
+from textlab.neural.training import as_tensor, seeded, train
 from textlab.preprocess.preparation import tokens_of
 from textlab.reduce.matrices import some_rows, unit_rows
 

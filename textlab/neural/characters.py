@@ -28,7 +28,7 @@ def alphabet_for(texts: pl.Series, choice: str) -> str:
     covered = sum(counts[ord(one)] for one in set(ZHANG_ALPHABET) if ord(one) < len(counts)) / counts.sum()
     if choice == ZHANG or (choice == AUTOMATIC and covered >= _ENOUGH_COVERED):
         if covered < _ENOUGH_COVERED:
-            notice(f"Zhang's alphabet has only {covered:.0%} of these texts' characters; a learned one has them all.")
+            notice(f"Zhang's alphabet has only {covered:.0%} of these texts' characters; choose a learned one.")
         return ZHANG_ALPHABET
     commonest = np.argsort(-counts, kind="stable")[: min(max((counts > 1).sum(), 1), MOST_LEARNED)]
     notice("The alphabet is learned: it holds the characters that the training rows repeat.")

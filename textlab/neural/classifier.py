@@ -32,7 +32,8 @@ class Schedule:
     learning_rate: float
     style: Style
     batch_size: int = 50
-    """Where the user gave none. A small corpus gets less."""
+    """Where the user gave none. A small corpus gets less, unless the size is `published`."""
+    published: bool = False
 
 
 @dataclass(eq=False, kw_only=True)
@@ -61,10 +62,14 @@ class NetworkClassifier(ABC):
         return self.build_network()
 
     def fit(self, rows: Any, codes: Ints, dev: Labelled | None = None) -> Self:
-        self.class_count_ = int(codes.max()) + 1
-        _last_used.clear()
         if dev is None:
             (rows, codes), dev = set_aside(rows, codes, self.seed)
+        return self.learn(rows, codes, dev)
+
+    def learn(self, rows: Any, codes: Ints, dev: Labelled | None) -> Self:
+        """From all of `rows`; for every epoch, if there is no `dev`."""
+        self.class_count_ = int(codes.max()) + 1
+        _last_used.clear()
         with seeded(self.seed) as random, explaining_lack_of_memory():
             with span(0, _PREPARING_SHARE):
                 rows, codes = self.prepare(rows, codes)
@@ -89,17 +94,18 @@ class NetworkClassifier(ABC):
             yield network
 
     def _trained_network(self) -> nn.Module:
-        network = self.build_network()
-        try:
-            return load_weights(network, self.weights_)
-        except RuntimeError as error:
-            raise InputError("This model's weights do not fit its settings; train and save it again.") from error
+        with torch.device("meta"):  # Sizes alone, before a file's say-so fills the memory.
+            wanted = {name: tuple(weight.shape) for name, weight in self.build_network().state_dict().items()}
+        if wanted != {name: weight.shape for name, weight in self.weights_.items()}:
+            raise InputError("This model's weights do not fit its settings; train and save it again.")
+        return load_weights(self.build_network(), self.weights_)
 
     def _train(
         self, network: nn.Module, inputs: Inputs, codes: Ints, dev: Labelled | None, random: np.random.Generator
     ) -> None:
         device, schedule = best_device(), self.schedule(len(codes))
-        size = self.batch_size or automatic_batch_size(len(codes), schedule.batch_size)
+        usual = schedule.batch_size if schedule.published else automatic_batch_size(len(codes), schedule.batch_size)
+        size = self.batch_size or usual
         targets, longest = as_tensor(codes, device), inputs.lengths.argmax()
 
         def loss_of(batch: Ints) -> torch.Tensor:
@@ -117,15 +123,14 @@ class NetworkClassifier(ABC):
         )
 
 
-def logits_of(network: nn.Module, inputs: Inputs, message: str = "") -> torch.Tensor:
+def logits_of(network: nn.Module, inputs: Inputs, message: str) -> torch.Tensor:
     device, batches, outputs = next(network.parameters()).device, reading_batches(inputs.lengths), []
     for done, batch in enumerate(batches):
-        if message:
-            report(done / len(batches), message)
+        report(done / len(batches), message)
         outputs.append(network(*inputs.padded(batch, device)).cpu())
     return torch.cat(outputs)[np.argsort(np.concatenate(batches))]
 
 
 def _validate(network: nn.Module, inputs: Inputs, codes: Ints) -> tuple[float, float]:
-    logits, truth = logits_of(network, inputs), torch.tensor(codes).long()
+    logits, truth = logits_of(network, inputs, "Checking the development rows"), torch.tensor(codes).long()
     return cross_entropy(logits, truth).item(), (logits.argmax(dim=1) == truth).float().mean().item()

@@ -13,7 +13,7 @@ from textlab.core import InputError
 _MEMORY_SHARE = 0.5
 _COPIES_OF_A_WEIGHT = 7
 """Itself, its gradient, the optimiser's two, and the latest, averaged and best epochs'."""
-_TOO_LARGE = "make the batch, the network or the longest text smaller under Advanced"
+_TOO_LARGE = "make the batch, the network or the longest text smaller"
 
 
 def best_device() -> torch.device:

@@ -25,7 +25,8 @@ _MYTHES = re.compile(
     rb"(?:\xef\xbb\xbf)?([\w-]+)[ \t]*\r?\n(?:[^|\n]*\|\d+[ \t]*\r?\n[^|\n]*\||(\d+)\r?\n[^|\n]*\|\d+)"
 )
 _SEPARATORS = re.compile(r"[,;\t|，；、]")
-_HEADER = re.compile(r"synonyms?\b|synonym[_\d]|동의어$|유의어$|同义词$|近义词$", re.IGNORECASE)
+_HEADER = re.compile(r"(synonyms?|동의어|유의어|同义词|近义词)([\W_\d].*)?", re.IGNORECASE)
+_TITLE_ROWS = 5
 _SIMILAR = " (similar term)"
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -124,17 +125,21 @@ def _mythes(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _rows(content: bytes, title: str) -> list[list[str]]:
-    """Rows may be of any length, and a cell may list several synonyms, so every usual separator separates."""
+    """Rows may be of any length, and a cell may list several synonyms, so every usual separator separates.
+
+    A cell with no letter, such as a row number, is no word.
+    """
     if (file := InputFile(title, content)).suffix in _SPREADSHEETS:
         lines = ["\t".join(row) for row in read_table([file], ReadOptions(header=False)).frame.rows()]
     else:
         lines = _lines(content, title)
     cells = ([cell.strip().strip('"').strip() for cell in _SEPARATORS.split(line)] for line in lines)
-    return [row for row in ([cell for cell in row if cell] for row in cells) if len(row) > 1]
+    return [row for row in ([cell for cell in row if any(map(str.isalpha, cell))] for row in cells) if len(row) > 1]
 
 
 def _synonym_sets(rows: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
     """A word's own row comes first; then it has the words that it shares other rows with."""
-    rows = rows[1:] if rows and _HEADER.match(rows[0][1]) else rows
+    headers = (place for place, row in enumerate(rows[:_TITLE_ROWS]) if any(map(_HEADER.fullmatch, row[1:])))
+    rows = rows[max(headers, default=-1) + 1 :]
     yield from ((row[0], row[1:]) for row in rows)
     yield from ((word, row[: MOST_SYNONYMS + 1]) for row in rows for word in row[1:])

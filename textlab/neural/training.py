@@ -11,11 +11,9 @@ import torch
 from torch import nn
 
 from textlab.core import InputError, Ints
-from textlab.core.progress import notice, report
+from textlab.core.progress import notice, report, span
 from textlab.neural.descent import Descent, Optimiser
-from textlab.neural.hardware import best_device, has_quick_bfloat16, repeatable
-
-__all__ = ["Style", "as_tensor", "best_device", "load_weights", "seeded", "train", "weights_of"]
+from textlab.neural.hardware import has_quick_bfloat16, repeatable
 
 PATIENCE = 4
 _EPOCHS_BEFORE_AVERAGING = 2
@@ -49,7 +47,8 @@ _PLAIN = Style()
 @contextmanager
 def seeded(seed: int) -> Iterator[np.random.Generator]:
     """Seeds torch for the enclosed work only, and gives a NumPy generator with the same seed."""
-    with repeatable(), torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+    # A card whose driver is too old is counted, but is not available.
+    with repeatable(), torch.random.fork_rng([torch.cuda.current_device()] if torch.cuda.is_available() else []):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
 
@@ -95,7 +94,8 @@ def train(
         network.eval()
         if validate is None:
             continue
-        dev_loss, accuracy = keeper.judge(epoch, validate)
+        with span((epoch + 1) / epochs, (epoch + 1) / epochs, f"Epoch {epoch + 1}"):
+            dev_loss, accuracy = keeper.judge(epoch, validate)
         curves.setdefault("development loss", []).append(dev_loss)
         if accuracy is not None:
             curves.setdefault("development accuracy", []).append(accuracy)

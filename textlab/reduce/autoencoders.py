@@ -36,7 +36,8 @@ class Autoencoder:
     def fit_transform(self, data: Any, y: object = None) -> Floats:
         import torch
 
-        from textlab.neural.training import best_device, seeded, train, weights_of
+        from textlab.neural.hardware import best_device
+        from textlab.neural.training import seeded, train, weights_of
 
         self._prepare(data)
         inputs, count = self._inputs(data), _count(data)
@@ -61,7 +62,8 @@ class Autoencoder:
     def transform(self, data: Any) -> Floats:
         import torch
 
-        from textlab.neural.training import best_device, load_weights
+        from textlab.neural.hardware import best_device
+        from textlab.neural.training import load_weights
 
         inputs, count = self._inputs(data), _count(data)
         network = self._network()

@@ -29,7 +29,7 @@ DENSE_AUTOENCODER = Method(
     title="Dense autoencoder",
     summary="A network learns to squeeze each document's features through a narrow layer and rebuild them.",
     formula=r"\min_{f, g} \sum_x \lVert x - g(f(x)) \rVert^2, \quad z = f(x)",
-    strengths="Its axes can bend, so a few of them hold more than PCA's.",
+    strengths="Its axes can bend, so a few of them can hold more than PCA's.",
     limits="Reads the 2,000 most widespread terms, and its axes have no fixed meaning.",
     citation="Hinton & Salakhutdinov 2006",
     takes=MATRIX,
@@ -63,6 +63,6 @@ RECURRENT_AUTOENCODER = replace(
     summary="One LSTM reads the words in order, and another rebuilds them from a short code.",
     formula=r"z = W \, \mathrm{mean}_i \, \mathrm{LSTM}(x)_i, \quad \min \, -\sum_i \log P(x_i \mid z, i)",
     strengths="Sees word order, so it groups documents by how they are phrased too.",
-    citation="Sutskever, Vinyals & Le 2014",
+    citation="Sutskever, Vinyals & Le 2014; Dai & Le 2015",
     build="textlab.reduce.autoencoders:RecurrentAutoencoder",
 )
