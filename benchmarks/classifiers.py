@@ -4,11 +4,9 @@ Run as `python -m benchmarks.classifiers PART [CORPUS ...]`, with TEXTLAB_CORPOR
 auto, auto-pretrained, survey and shuffled.
 """
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -16,11 +14,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from textlab import catalog
-from textlab.core import Corpus, Labels, Mask, Stage, cache
-from textlab.corpus.reading import read_path
+from benchmarks.common import heading, ours, read, row
+from textlab.core import Corpus, Labels, Mask
 from textlab.evaluate.curves import calibration
-from textlab.evaluate.evaluation import Evaluation, evaluate
 from textlab.evaluate.metrics import scores
 from textlab.evaluate.splits import Split
 
@@ -53,18 +49,6 @@ SURVEY: list[tuple[str, dict[str, object], int | None]] = [
 SCORED_WITHOUT_OVERLAP = ("chnsenticorp",)
 
 
-def read(name: str) -> tuple[Corpus, Split]:
-    """With its published split, or else 10 folds."""
-    corpus = read_path(Path(os.environ["TEXTLAB_CORPORA"]) / f"{name}.csv.gz")
-    return corpus, Split("column", column="split") if "split" in corpus.table.columns else Split("folds", folds=10)
-
-
-def ours(corpus: Corpus, split: Split, model: str, seed: int = 0, **settings: object) -> Evaluation:
-    """From raw text and an empty cache."""
-    cache.clear()
-    return evaluate(corpus, catalog.recipe_for(catalog.get(Stage.CLASSIFY, model).step(**settings), seed=seed), split)
-
-
 def scikit_learn(corpus: Corpus, split: Split) -> tuple[Mask, float]:
     """Whether each test row is right, in the order of the corpus, and the seconds taken."""
     texts, codes, folds = np.array(corpus.texts.to_list(), object), corpus.labels.codes, split.make_folds(corpus)
@@ -73,16 +57,6 @@ def scikit_learn(corpus: Corpus, split: Split) -> tuple[Mask, float]:
         pipeline = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(texts[fold.train], codes[fold.train])
         predicted[fold.test] = pipeline.predict(texts[fold.test])
     return np.asarray(predicted == codes)[predicted >= 0], perf_counter() - started
-
-
-def row(*cells: object) -> None:
-    written = ("" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(written), "|", flush=True)
-
-
-def heading(*titles: str) -> None:
-    row(*titles)
-    row(*["---"] * len(titles))
 
 
 def against_defaults(model: str, targets: dict[str, float | None] | dict[str, float], names: Sequence[str]) -> None:

@@ -15,7 +15,7 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch import nn
 
-from benchmarks.classifiers import heading, read, row
+from benchmarks.common import heading, read, row
 from textlab import catalog
 from textlab.classify.methods import NEURAL
 from textlab.classify.neural_methods import KIM_CNN

@@ -4,7 +4,6 @@ Run as `python -m benchmarks.predicting [PART [NAME ...]]`, with TEXTLAB_CORPORA
 threshold, shares, unlike and memory.
 """
 
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -14,9 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
 
-from benchmarks.classifiers import heading, read, row
+from benchmarks.common import heading, read, recombined, row, run_python
 from textlab import catalog
 from textlab.core import Corpus, Ints, Stage, cache
 from textlab.evaluate.evaluation import evaluate
@@ -34,12 +32,6 @@ MODELS_A_CORPUS, FILES_A_MODEL, ROWS_A_FILE = 10, 20, 1_000
 UNLIKE_CORPORA = ("mr", "trec6", "ag_news_partial", "banking77", "bbc", "thucnews_titles", "chnsenticorp")
 MILLION = 1_000_000
 
-# A child's peak memory starts from its parent's, so a small parent stands in between.
-MEASURE = """
-import os, subprocess, sys
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
-print(status, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), usage.ru_utime + usage.ru_stime)
-"""
 PLAIN_SCRIPT = """
 import sys, pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -148,27 +140,15 @@ def memory(cases: Sequence[str]) -> None:
         for case in cases or [f"{model}:{MILLION}" for model in ("scikit-learn", "linear-svm", "auto")]:
             model, rows, suffix = [*case.split(":"), "csv"][:3]
             new, saved, labelled = folder / "new.csv", folder / f"{model}.textlab", folder / f"labelled.{suffix}"
-            _recombined(training.texts, int(rows)).write_csv(new)
+            recombined(training.texts, int(rows)).to_frame().with_row_index("id").write_csv(new)
             command: list[str | Path] = ["-c", PLAIN_SCRIPT, known, new, labelled]
             if model != "scikit-learn":
                 if not saved.exists():
                     saved.write_bytes(trained(training, model).to_bytes())
                 command = ["-m", "textlab", "predict", saved, new, "-o", labelled]
-            ran = subprocess.run(
-                [sys.executable, "-c", MEASURE, sys.executable, *command], capture_output=True, text=True
-            )
-            status, megabytes, seconds = map(float, ran.stdout.split())
-            assert status == 0, ran.stderr
-            row(f"`{model}`", f"{int(rows):,}", suffix, round(megabytes), seconds, ran.stderr.count("% Labelling"))
-
-
-def _recombined(texts: pl.Series, rows: int) -> pl.DataFrame:
-    """The first half of one text and the second of another, so that hardly two rows are alike."""
-    words, random = pl.lit(texts).str.split(" "), np.random.default_rng(0)
-    middles = words.list.len() // 2
-    halves = pl.select(start=words.list.head(middles).list.join(" "), end=words.list.slice(middles).list.join(" "))
-    starts, ends = (half.gather(random.integers(len(texts), size=rows)) for half in halves)
-    return pl.DataFrame({"id": np.arange(rows), "text": starts + " " + ends})
+            ran = run_python(*command)
+            lines = ran.output.count("% Labelling")
+            row(f"`{model}`", f"{int(rows):,}", suffix, round(ran.megabytes), ran.processor_seconds, lines)
 
 
 PARTS: dict[str, Callable[[Sequence[str]], None]] = {

@@ -12,7 +12,7 @@ from time import process_time
 
 import numpy as np
 
-from benchmarks.classifiers import heading, read, row
+from benchmarks.common import heading, read, row
 from textlab import catalog
 from textlab.core import UNLABELLED, Corpus, Ints, Labels, cache, fit
 from textlab.evaluate.evaluation import evaluate

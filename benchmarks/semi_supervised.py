@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.classifiers import heading, ours, read, row
+from benchmarks.common import heading, ours, read, row
 from textlab.classify.semi_supervised_methods import SEMI_SUPERVISED
 
 LABELS_PER_CLASS = 10

@@ -15,21 +15,12 @@ import numpy as np
 import polars as pl
 import pycrfsuite
 
+from benchmarks.common import heading, row
 from textlab.tagging.evaluation import evaluate_tagger, score_tagger
 from textlab.tagging.method import CRF
 from textlab.tagging.scoring import f1_score, score
 from textlab.tagging.sentences import Sentences
 from textlab.tagging.sources import SAMPLES, WNUT, TaggedData, TaggedFiles, fetch_wnut, read_data
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|" + "---|" * len(cells))
 
 
 def with_interval(scores: dict[str, float | None]) -> str:

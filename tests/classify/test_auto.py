@@ -81,4 +81,5 @@ def test_the_pretrained_kind_works_through_the_pages(app):
         "Why “"
         in app.open("evaluate", settings={"evaluate.view": "Mistakes and why", "evaluate.list": "Least sure"}).html
     )
-    assert "delivery ·" in app.open("predict", settings={"predict.text": "the courier left my parcel"}).html
+    typed = {"predict.view": "Type a text", "predict.text": "the courier left my parcel"}
+    assert "delivery ·" in app.open("predict", settings=typed).html

@@ -75,7 +75,7 @@ def test_a_blind_sample_with_no_other_label_is_tested_in_folds(app):
 
 def test_train_refuses_cluster_labels_before_any_click(app):
     corpus = with_origins([Origin.GROUPED] * 40, [-1] * 40)
-    assert "random sample blind" in app.open("train", corpus).problems[0]
-    assert "Train" not in [button.label for button in app.at.button] and len(app.at.get("page_link")) >= 2
+    buttons = [button.label for button in app.open("train", corpus).at.button]
+    assert "Label a blind sample" in buttons and "Train" not in buttons
     app.open("train", settings={f"train.split.{corpus.text_digest[:8]}.trust": True})
     assert "Train" in [button.label for button in app.at.button] and not app.problems

@@ -19,7 +19,7 @@ from textlab.classify.semi_supervised_methods import MOST_UNLABELLED
 from textlab.core import UNLABELLED, Floats, Ints, Matrix
 from textlab.core.fitting import Refit
 from textlab.core.progress import notice, report, span
-from textlab.reduce.neighbours import nearest, nearest_others
+from textlab.reduce.neighbours import links_both_ways, nearest, nearest_others
 from textlab.terms.weighting import check_not_negative
 
 _SPREADING_STEPS = 100
@@ -144,9 +144,7 @@ class LabelSpreading(SemiSupervised):
 
 def neighbour_graph(points: Matrix, k: int) -> Matrix:
     places, cosines = nearest_others(points, min(k, points.shape[0] - 1))
-    starts = np.arange(0, places.size + 1, places.shape[1])
-    graph = sparse.csr_matrix((_closeness(cosines).ravel(), places.ravel(), starts), (len(places), len(places)))
-    return graph + graph.T
+    return links_both_ways(places, _closeness(cosines))
 
 
 def spread(graph: Matrix, seeds: Floats, reach: float) -> Floats:

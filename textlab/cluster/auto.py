@@ -16,7 +16,7 @@ from textlab.core.digest import digest
 from textlab.core.progress import collecting_notices, notice, report, span
 from textlab.reduce.linear import Lsa
 from textlab.reduce.matrices import squared_lengths
-from textlab.reduce.neighbours import nearest_others
+from textlab.reduce.neighbours import links_both_ways, nearest_others
 
 DIMENSIONS = 100
 NEIGHBOURS = 15
@@ -84,9 +84,7 @@ def neighbour_graph(weights: Matrix) -> Matrix:
     """Links each document with itself and its nearest neighbours, both ways. Each row sums to 1."""
     count = weights.shape[0]
     places, cosines = nearest_others(weights, min(NEIGHBOURS, max(count // 10, 1)))
-    pointers = np.arange(0, places.size + 1, places.shape[1])
-    links = sparse.csr_matrix(((cosines > 0).astype(np.float32).ravel(), places.ravel(), pointers), (count, count))
-    links = links + links.T + 2 * sparse.identity(count, np.float32)
+    links = links_both_ways(places, (cosines > 0).astype(np.float32)) + 2 * sparse.identity(count, np.float32)
     return sparse.csr_matrix(sparse.diags(1 / np.asarray(links.sum(axis=1)).ravel()) @ links)
 
 

@@ -34,6 +34,13 @@ def nearest_others(rows: Matrix, count: int) -> tuple[Ints, Floats]:
     return np.take_along_axis(places, others, 1), np.take_along_axis(scores, others, 1)
 
 
+def links_both_ways(places: Ints, strengths: Floats) -> Matrix:
+    """Rows × rows, from each row's neighbours. A link that both rows choose counts twice."""
+    starts = np.arange(0, places.size + 1, places.shape[1])
+    links = sparse.csr_matrix((strengths.ravel(), places.ravel(), starts), (len(places), len(places)))
+    return links + links.T
+
+
 def place_by_neighbours(rows: Matrix, anchors: Matrix, layout: Floats) -> Floats:
     """Puts each row where most of its neighbours lie. Their plain mean could fall in the gap between two groups.
 

@@ -10,6 +10,7 @@ from textlab.core import Corpus, Method
 from textlab.core.literal import for_html
 from textlab.reference.methods import REFERENCE_CORPUS, cost, default_of, range_of, reads, reference_corpus
 from textlab.ui import messages, session
+from textlab.ui.methods.about import formula_and_merits
 
 _STYLE = Path(__file__).with_name("style.css")
 
@@ -26,12 +27,7 @@ def method_cards(methods: Sequence[Method]) -> None:
         with st.container(border=True, key=f"method-{method.stage}-{method.id}"):
             messages.heading(method.title)
             st.html(f"<p>{for_html(method.summary)}</p>")
-            if method.formula:
-                st.latex(method.formula)
-            for column, title, text in zip(
-                st.columns(2, gap="medium"), ("Strengths", "Limits"), (method.strengths, method.limits), strict=True
-            ):
-                column.html(f"<b>{title}</b><br>{for_html(text)}")
+            formula_and_merits(method)
             facts = [method.citation, f"Reads {reads(method)}", f"Cost: {cost(method, corpus)}", f"Id: {method.id}"]
             messages.caption(" · ".join(filter(None, facts)))
             if method.params:

@@ -111,7 +111,8 @@ def _uploader(label: str, name: str, take: Callable[[str, bytes], None]) -> None
             except InputError as error:
                 st.session_state[_PROBLEM] = str(error)
 
-    limit = None if name == "model" else limits.FILE_BYTES >> 20
+    known = [session.upload_megabytes(), None if name == "model" else limits.FILE_BYTES >> 20]
+    limit = min(filter(None, known), default=None)
     st.file_uploader(label, key=key, on_change=uploaded, max_upload_size=limit)
 
 

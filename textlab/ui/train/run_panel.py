@@ -15,6 +15,7 @@ from textlab.evaluate.wording import MEANINGS, RANKED_BY, TITLES, written
 from textlab.figures.training import loss_curves
 from textlab.jobs.runs import RUNS_SHELF, run_task, runs_of
 from textlab.ui import jobs, layout, messages, session
+from textlab.ui.methods.about import formula_and_merits
 from textlab.ui.train.augmentation_preview import augmentation_preview
 from textlab.ui.train.diagram import layer_diagram
 from textlab.ui.train.onward import onward_links
@@ -78,12 +79,7 @@ def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
 def _about(method: Method) -> None:
     with st.container(border=True):
         messages.heading(f"About {method.title}")
-        if method.formula:
-            st.latex(method.formula)
-        for column, title, text in zip(
-            st.columns(2, gap="medium"), ("Strengths", "Limits"), (method.strengths, method.limits), strict=True
-        ):
-            column.markdown(f"**{title}**  \n{text}")
+        formula_and_merits(method)
         if method.citation:
             messages.caption(method.citation)
 

@@ -1,0 +1,19 @@
+"""What a person would write without TextLab: `plain_script.py FILE [map]`. It prints the accuracy, or a map's shape."""
+
+import sys
+
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+table = pd.read_csv(sys.argv[1], keep_default_na=False)
+if sys.argv[2:] == ["map"]:
+    from sklearn.decomposition import PCA
+
+    print(PCA(2).fit_transform(TfidfVectorizer(stop_words="english").fit_transform(table["text"])).shape)
+else:
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    train, test = table[table["split"] == "train"], table[table["split"] == "test"]
+    model = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(train["text"], train["label"])
+    print(f"accuracy {model.score(test['text'], test['label']):.4f}")
