@@ -123,3 +123,11 @@ def test_a_job_that_breaks_while_it_is_being_stopped_logs_no_error(board, worksp
 
     job = board.submit(workspace, Task("Testing", "tests", "one", len, ("",), before_keeping=break_while_stopping))
     assert ended(job).state is State.CANCELLED and "A job failed" not in caplog.text
+
+
+def test_delayed_workers_start_as_soon_as_they_are_needed(monkeypatch):
+    started = []
+    monkeypatch.setattr("textlab.jobs.board._start_workers", lambda *_: started.append(True) or "workers")
+    board = JobBoard(delay=3600)
+    assert started == []
+    assert board._workers() == "workers"

@@ -40,14 +40,24 @@ log = logging.getLogger("textlab")
 
 class JobBoard:
     def __init__(
-        self, scheduler: str | None = None, memory_limit: int | None = None, workers: int = JOB_WORKERS
+        self,
+        scheduler: str | None = None,
+        memory_limit: int | None = None,
+        workers: int = JOB_WORKERS,
+        delay: float = 0,
     ) -> None:
+        """The workers start after `delay` seconds, or once they are needed or `start` is called."""
+        self._wanted = threading.Event()
         self._starter = ThreadPoolExecutor(1, "textlab-workers")
+        self._starter.submit(self._wanted.wait, delay)
         self._starting = self._starter.submit(_start_workers, scheduler, memory_limit, workers)
         self._runner = Runner(self._workers)
         self._calls = Turns(lambda: self._workers().call_addresses())
         self._jobs: list[Job] = []
         self._lock = threading.Lock()
+
+    def start(self) -> None:
+        self._wanted.set()
 
     def submit(self, workspace: Workspace, task: Task | Batch) -> Job:
         """Start a task, unless it is under way already. One that is refused gives a failed job."""
@@ -126,6 +136,7 @@ class JobBoard:
         return cast(T, outcome.result)
 
     def close(self) -> None:
+        self.start()
         jobs = list(self._jobs)
         for job in jobs:
             job.cancel()
@@ -137,6 +148,7 @@ class JobBoard:
         self._starter.shutdown()
 
     def _workers(self) -> "Workers":
+        self.start()
         if error := self._starting.exception():
             raise InputError(f"The workers could not be reached ({error}); check the scheduler and restart TextLab.")
         return self._starting.result()

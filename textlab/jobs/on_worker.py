@@ -7,15 +7,18 @@ import sys
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from time import monotonic
 from typing import Any
 
 import cloudpickle
+import polars as pl
 import psutil
 from distributed import Event, Worker, WorkerPlugin, get_worker
 
 from textlab.core import Cancelled, InputError, cache, scope
 from textlab.core.progress import Progress, listening
+from textlab.corpus.languages import language_of_each
 from textlab.workspace.files import is_disk_full, write_problem
 
 FOR_CALLS = "0"
@@ -125,7 +128,7 @@ def _lower_priority() -> None:
 
 
 def warm_up() -> None:
-    """Pay for the imports that nearly every job needs while the user is still choosing a file."""
-    import sklearn.svm  # noqa: F401
-
-    import textlab.catalog  # noqa: F401
+    """Pay for what the first jobs need while the user is still choosing a file."""
+    for name in ("catalog", "corpus.importing", "classify.linear", "reduce.mapping", "reduce.linear"):
+        import_module(f"textlab.{name}")
+    language_of_each(pl.Series(["Which language is this sentence in?"]))

@@ -28,6 +28,8 @@ OF_TAB = "workspace-"
 SECRET_KEY = f"{OF_TAB}secret"
 PROJECT_KEY = f"{OF_TAB}project"
 
+_FIRST_PAGE_SECONDS = 5
+"""The workers wait this long for the first page to be drawn, as their start would slow it."""
 _DRAWN_KEY = f"{OF_TAB}drawn"
 _PAGE_KEY = f"{OF_TAB}page"
 _entered: ContextVar[Project | None] = ContextVar("project", default=None)
@@ -37,7 +39,8 @@ _entered: ContextVar[Project | None] = ContextVar("project", default=None)
 @cache
 def board() -> JobBoard:
     workers = int(os.environ.get(WORKERS_VARIABLE) or JOB_WORKERS)
-    return JobBoard(os.environ.get(SCHEDULER_VARIABLE) or None, workers=workers)
+    delay = 0 if classroom.in_session() else _FIRST_PAGE_SECONDS
+    return JobBoard(os.environ.get(SCHEDULER_VARIABLE) or None, workers=workers, delay=delay)
 
 
 def projects() -> Projects:

@@ -39,6 +39,8 @@ def shell(problem: str = "") -> None:
     except InputError as error:
         if str(error) != problem:
             messages.problem(error)
+    finally:  # Most pages can end by st.stop.
+        session.board().start()
     _unreadable_files()
 
 
