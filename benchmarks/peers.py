@@ -9,7 +9,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -84,7 +83,7 @@ def command(names: Sequence[str]) -> None:
         rounds = [_evaluated(path_of(name)) for _ in range(REPEATS)]
         for title in rounds[0]:
             runs = [each[title] for each in rounds]
-            seconds, processor, megabytes = (median(run[place] for run in runs) for place in range(3))
+            seconds, processor, megabytes = np.median([run[:3] for run in runs], axis=0)
             row(f"`{name}`", title, _accuracy(runs[0]), seconds, processor, round(megabytes))
 
 
