@@ -67,9 +67,9 @@ def _summary(doubts: Doubts, left: int) -> str:
     checked = counted(int(doubts.labels.labelled.sum()), "label")
     if not doubts.found:
         return f"Of {checked}, none that you have yet to decide on has a rival {LEAST_ODDS} times as likely."
-    kept = f" of the first {len(doubts.positions):,}" * (doubts.found > len(doubts.positions))
+    kept = " of this batch" * (doubts.found > len(doubts.positions))
     return (
-        f"Of {checked}, {doubts.found:,} look doubtful; {left:,}{kept} to go, the worst first. "
+        f"Of {checked}, {doubts.found:,} look doubtful. The worst come first; {left:,}{kept} left. "
         "The model errs too: stop when you find yourself keeping most."
     )
 
