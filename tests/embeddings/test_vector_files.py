@@ -58,7 +58,7 @@ def test_a_word_may_hold_spaces_and_a_repeated_word_keeps_its_first_vector():
         (b"a 1 2\nb nan 2\n", "not numbers"),
         (binary(b"\n")[:-8], "cut short"),
         (f"9 3\n{LINES}".encode(), "cut short"),
-        (gzip.compress(LINES.encode())[:-12], "damaged"),
+        (gzip.compress(LINES.encode(), mtime=0)[:-12], "damaged"),
         (pickle.dumps({"a": [1, 2]}), "pickle"),
         (LINES.encode("cp949"), "not in UTF-8"),
         (LINES.encode("utf-16"), "not in UTF-8"),

@@ -35,7 +35,7 @@ SAVED_AS = {
     "old mac": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.encode("utf-16"),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "empty rows": "\n\n" + CLEAN.replace("\n\n", "\n\t\n \n\n").rstrip(),
     "docstart": "-DOCSTART- -X- -X- O\n\n" + CLEAN.replace("\t", " NN "),
     "comments": "# newdoc\n# note\n" + CLEAN.replace("\t", " ").replace("\n\n", "\n\n# text = Hi\n# checked\n"),
@@ -108,7 +108,7 @@ def test_a_space_may_be_a_token(read):
         ("# only\n", "no tokens"),
         ("one\ntwo\nthree\n", "not in CoNLL form"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "binary"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged"),
         (CLEAN.replace("Bo\tB-PER", "Bo"), "line 3 .* has 1 column where most have 2"),
         (CLEAN.replace("Bo\tB-PER", "Bo\tPER"), "line 3 has the tag “PER”"),
         ("a\tO\nb\tO\n", "same tag"),
@@ -133,4 +133,4 @@ def test_limits_and_options(read, monkeypatch):
         read(CLEAN)
     monkeypatch.setattr(limits, "FILE_BYTES", 500)
     with pytest.raises(InputError, match="MB"):
-        read(gzip.compress(CLEAN.encode() * 100))
+        read(gzip.compress(CLEAN.encode() * 100, mtime=0))
