@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from textlab.core import InputError, cache
 from textlab.core.digest import digest, digest_texts
+from textlab.core.opening import opened
 from textlab.core.progress import collecting_notices, span
 from textlab.corpus.download import Remote, download
 from textlab.embeddings.vector_files import read_vectors
@@ -97,11 +98,8 @@ def load(file: BinaryIO | bytes, title: str) -> Loaded:
 
 
 def load_path(path: Path, title: str | None = None) -> Loaded:
-    try:
-        with path.open("rb") as file:
-            return load(file, title or path.name)
-    except OSError as error:
-        raise InputError(f"“{path}” could not be opened ({error.strerror}); check its name and folder.") from error
+    with opened(path) as file:
+        return load(file, title or path.name)
 
 
 def download_and_load(remote: Remote, name: str) -> Loaded:

@@ -12,6 +12,7 @@ import polars as pl
 
 from textlab.core import InputError, cache
 from textlab.core.digest import digest, digest_texts
+from textlab.core.opening import opened
 from textlab.core.progress import report
 from textlab.corpus.decoding import decode
 from textlab.corpus.reading import InputFile, ReadOptions, read_table
@@ -79,11 +80,8 @@ def write_thesaurus(table: pl.DataFrame) -> bytes:
 
 
 def load_path(path: Path) -> Thesaurus:
-    try:
-        with path.open("rb") as file:
-            return read_thesaurus(file.read(MOST_BYTES + 1), path.name)
-    except OSError as error:
-        raise InputError(f"“{path}” could not be opened ({error.strerror}); check its name and folder.") from error
+    with opened(path) as file:
+        return read_thesaurus(file.read(MOST_BYTES + 1), path.name)
 
 
 def cache_key(name: str) -> str:
