@@ -24,9 +24,13 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 	$(EXTRACT) --output /dev/stdout | diff $(TEMPLATE) - || (echo "Run make messages." && false)
 
-# Collects every sentence for translators.
+# Collects every sentence, and adds the new ones to each catalogue for its translator.
 messages: $(INSTALLED)
 	$(EXTRACT) --output $(TEMPLATE)
+	for catalogue in textlab/locale/*.po; do \
+		$(BIN)/pybabel --quiet update --input-file $(TEMPLATE) --output-file $$catalogue --locale $$(basename $$catalogue .po) \
+			--no-fuzzy-matching --ignore-obsolete --no-wrap --ignore-pot-creation-date || exit 1; \
+	done
 
 # Every method through its page, or some: make sweep ONLY="cluster reduce"
 sweep: $(INSTALLED)

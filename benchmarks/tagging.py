@@ -1,7 +1,7 @@
 """The CRF at its defaults, beside a plain CRFsuite script and the task's published baseline.
 
 Run as `python -m benchmarks.tagging [conll2000] [samples] [wnut17]`, with TEXTLAB_CORPORA set. WNUT-17 must have been
-downloaded on the Tagging page: nothing is fetched here.
+downloaded on the Word tagging page: nothing is fetched here.
 """
 
 import os
@@ -101,7 +101,7 @@ def wnut17() -> None:
     if WNUT.is_downloaded:
         held_out_table([read_data(fetch_wnut())])
     else:
-        print("\nWNUT-17 is left out: download it on the Tagging page first.")
+        print("\nWNUT-17 is left out: download it on the Word tagging page first.")
 
 
 if __name__ == "__main__":

@@ -2,5 +2,5 @@ from textlab.core.messages import tr
 from textlab.ui.components import layout
 from textlab.ui.corpus.page import corpus_page
 
-layout.header(tr("Corpus"), tr("Your corpus is the set of texts that every other page works on."))
+layout.header(tr("Your corpus is the set of texts that every other page works on."))
 corpus_page()

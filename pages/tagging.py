@@ -3,6 +3,9 @@ from textlab.ui.components import layout
 from textlab.ui.tagging.page import tagging_page
 
 layout.header(
-    tr("Tagging"), tr("Find names, phrases or parts of speech inside a text, with a conditional random field.")
+    tr(
+        "Mark the names, phrases or parts of speech inside each text. "
+        "To give whole texts a category, use the Label page."
+    )
 )
 tagging_page()

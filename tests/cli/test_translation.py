@@ -4,6 +4,8 @@ import argparse
 import json
 import re
 
+import pytest
+
 from tests.support.pseudo_locale import disguised_sample, english_in
 from textlab.cli import main, make_parser
 from textlab.core.messages import LOCALE_VARIABLE, PSEUDO_LOCALE
@@ -29,6 +31,16 @@ def test_the_help_of_every_command_is_translated(monkeypatch):
     texts = list(help_texts(make_parser()))
     # Ids, such as a default method's, may be named in a translated sentence.
     assert len(texts) > 100 and [text for text in texts if text.isascii() and english_in(text)] == []
+
+
+@pytest.mark.parametrize(("locale", "script"), [("ko", "[가-힣]"), ("zh", "[一-鿿]")])
+def test_the_locale_option_reaches_every_help_and_the_errors_of_argparse(locale, script, monkeypatch, capsys):
+    monkeypatch.setenv(LOCALE_VARIABLE, "en")
+    assert main(["--locale", locale, "evaluate"]) == 2
+    assert re.search(script, said := capsys.readouterr().err) and "required" not in said
+    commands = next(each for each in make_parser()._actions if isinstance(each, argparse._SubParsersAction))
+    assert all(re.match(script, command.format_help()) for command in commands.choices.values())
+    assert main(["--locale", "fr"]) == 2 and "ko" in capsys.readouterr().err
 
 
 def test_results_and_notes_are_translated_and_json_keys_are_not(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 import ast
 import io
 import pickle
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -17,36 +18,55 @@ from textlab.storage.archive import read_archive, write_archive
 
 ROOT = Path(textlab.__file__).parent.parent
 SOURCES = sorted({*ROOT.glob("textlab/**/*.py"), *ROOT.glob("pages/*.py")} - {Path(messages.__file__)})
-KOREAN = """
-msgid ""
-msgstr "Content-Type: text/plain; charset=utf-8\\nPlural-Forms: nplurals=1; plural=0;\\n"
-
-msgid "{count:,} row of {names} is blank."
-msgid_plural "{count:,} rows of {names} are blank."
-msgstr[0] "{names}에서 {count:,}행이 비어 있습니다."
-"""
 
 
-def blank_rows(count):
-    names = listed(map(quoted, ["a", "{b}"]))
-    return Message.plural(
-        "{count:,} row of {names} is blank.", "{count:,} rows of {names} are blank.", count, names=names
-    )
+def test_a_stored_message_is_shown_in_each_readers_language(monkeypatch):
+    def more(count):
+        return listed(map(quoted, ["a", "{b}", *range(count)]), most=2)
 
-
-def test_a_stored_message_is_shown_in_each_readers_language(tmp_path, monkeypatch):
-    (tmp_path / "ko.po").write_text(KOREAN, "utf-8")
-    monkeypatch.setattr(messages, "CATALOGUES", tmp_path)
-    monkeypatch.setattr(messages, "_translations", messages._translations.__wrapped__)
-    write_archive(file := io.BytesIO(), blank_rows(np.int64(1200)))
+    write_archive(file := io.BytesIO(), more(1200))
     stored = read_archive(file, "notice")
-    assert stored == blank_rows(1200) == pickle.loads(pickle.dumps(stored)) != blank_rows(2)
+    assert stored == more(1200) == pickle.loads(pickle.dumps(stored)) != more(2)
+    assert str(stored) == "“a”, “{b}” and 1,200 more"
     with scope.within(scope.Scope(locale="ko")):
-        assert str(stored) == "“a”, “{b}”에서 1,200행이 비어 있습니다."
-    assert str(stored) == "1,200 rows of “a”, “{b}” are blank."
-    assert str(blank_rows(1)) == "1 row of “a”, “{b}” is blank."
-    monkeypatch.setenv(messages.LOCALE_VARIABLE, "ko")
-    assert str(blank_rows(1)).endswith("1행이 비어 있습니다.")
+        assert str(stored) == "“a”, “{b}” 외 1,200개"
+    monkeypatch.setenv(messages.LOCALE_VARIABLE, "zh_CN.UTF-8")
+    assert str(stored).startswith("“a”、“{b}”")
+
+
+def test_a_plural_follows_its_number():
+    assert [str(Message.plural("{count} row", "{count} rows", np.int64(count))) for count in (1, 2)] == [
+        "1 row",
+        "2 rows",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("locale", "written"),
+    [
+        ("en", ["Feb 2015", "2015-02-07", "2015-02-07 14:05"]),
+        ("ko", ["2015년 2월", "2015. 2. 7.", "2015. 2. 7. 14:05"]),
+        ("zh", ["2015年2月", "2015年2月7日", "2015年2月7日 14:05"]),
+    ],
+)
+def test_a_stored_date_is_written_as_the_reader_writes_it(locale, written):
+    stored = [Message.of_date(datetime(2015, 2, 7, 14, 5), unit).to_json() for unit in ("month", "day", "minute")]
+    with scope.within(scope.Scope(locale=locale)):
+        assert [str(Message.from_json(each)) for each in stored] == written
+
+
+def test_a_context_gives_one_word_two_translations_and_is_never_shown():
+    page, column = Message.in_context("page", "Label"), Message("Label")
+    assert str(page) == str(column) == "Label"
+    with scope.within(scope.Scope(locale="zh")):
+        assert (str(page), str(column)) == ("标注", "标签")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "locale"), [("ko-KR,ko;q=0.9,en", "ko"), ("fr, ZH-cn;q=0.8", "zh"), ("en-GB,ko", "en"), ("de,../x", "")]
+)
+def test_the_first_language_that_there_is_is_chosen(wanted, locale):
+    assert messages.best_locale(wanted.split(",")) == locale
 
 
 def test_a_long_list_is_cut():
@@ -58,7 +78,7 @@ def test_a_template_from_a_file_can_only_name_a_value(template):
     assert str(Message.from_json({"template": template, "plural": "", "values": {"name": "x"}})) == template
 
 
-@pytest.mark.parametrize("template", ["{missing}", "{name:,}"])
+@pytest.mark.parametrize("template", ["{missing}", "{name:,}", "{name:day}"])
 def test_a_message_that_cannot_be_shown_is_refused_when_it_is_read(template):
     with pytest.raises(ValueError):
         Message.from_json({"template": template, "plural": "", "values": {"name": "x"}})
@@ -72,13 +92,13 @@ def faults_in(source):
     ]
     deferred = {inner for node in functions for part in np.ravel([node.body]) for inner in ast.walk(part)}
     is_page = not functions and "layout.header" in source
-    for call, forms in message_calls(tree):
-        if not all(isinstance(template, ast.Constant) for template in call.args[:forms]):
+    for call, function, texts in message_calls(tree):
+        if not all(isinstance(template, ast.Constant) for template in texts):
             yield call.lineno, "the template is not a literal"
             continue
-        templates = " ".join(template.value for template in call.args[:forms])
+        templates = " ".join(template.value for template in texts)
         named, given = {name for name, _ in PLACEHOLDER.findall(templates)}, {value.arg for value in call.keywords}
-        if _differ(named, given, forms):
+        if _differ(named, given, function):
             yield call.lineno, "its placeholders and values differ"
         if "{" in PLACEHOLDER.sub("", templates):
             yield call.lineno, "a brace is not a valid placeholder"
@@ -86,9 +106,9 @@ def faults_in(source):
             yield call.lineno, "it is translated when the module is imported"
 
 
-def _differ(named, given, forms):
+def _differ(named, given, function):
     """Values that are passed as `**values` cannot be checked here."""
-    return None not in given and (named - {"count"} if forms == 2 else named) != given
+    return None not in given and (named - {"count"} if function == "ngettext" else named) != given
 
 
 def test_every_template_is_a_literal_whose_values_are_named():

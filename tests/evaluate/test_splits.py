@@ -135,3 +135,9 @@ def test_a_hold_out_that_cannot_keep_its_share_says_so():
     with collecting_notices() as notices:
         Split().make_folds(tiny_corpus(9))
     assert said(notices, held=1 / 3, share=0.2)
+
+
+def test_a_run_is_named_for_the_folds_that_two_groups_allowed(recipe):
+    corpus = with_column(tiny_corpus(), "author", ["ann"] * 30 + ["bo"] * 30)
+    run = evaluate(corpus, recipe(), Split("folds", column="author"))
+    assert str(run.split_title) == "2 folds, grouped by “author”" and run.split.folds == 5

@@ -1,10 +1,13 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.spatial.distance import pdist
 
 from textlab.corpus.dates import parse_dates
 from textlab.figures.colours import Colouring
 from textlab.figures.map_viewer.scene import Scene
+from textlab.figures.map_viewer.still import map_figure
+from textlab.figures.theme import class_colour
 from textlab.reduce.regions import distinct_names
 
 POINTS = np.random.default_rng(0).random((154, 3))
@@ -84,3 +87,25 @@ def test_regions_that_would_share_a_name_take_further_terms():
 def test_a_column_is_grouped_whatever_its_letter_case_and_may_be_blank():
     assert Colouring.of_column(pl.Series(["North", "north ", "North", "south"])).codes.tolist() == [0, 0, 0, 1]
     assert Colouring.of_column(pl.Series(["", None])).codes.tolist() == [-1, -1]
+
+
+def test_the_first_twenty_colours_can_be_told_apart():
+    """The distance is in OKLab, where 0.02 is just noticeable."""
+    rgb = np.array([list(bytes.fromhex(class_colour(code)[1:])) for code in range(20)]) / 255
+    cones = np.cbrt(rgb**2.2 @ np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]]).T)
+    lab = cones @ np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]]).T
+    assert pdist(lab).min() > 0.085
+
+
+def test_a_name_stands_beside_a_group_that_it_would_hide_and_on_one_that_it_would_not():
+    random = np.random.default_rng(0)
+    points = np.vstack([random.random((2000, 2)) * [0.5, 1], random.normal([0.85, 0.5], 0.002, (60, 2)), [[1, 1]]])
+    scene, codes = scene_of(points), np.repeat([0, 1, 0], [2000, 60, 1])
+    look = scene.look(Colouring.of_groups(codes, ["large", "small"])) | {
+        "names": scene.names(codes, ["large", "small"])
+    }
+    (low, high), notes = look["ranges"][1], map_figure(scene, look).layout.annotations
+    moved = [
+        abs(note.y - (name["spot"][1] - low) / (high - low)) for note, name in zip(notes, look["names"], strict=True)
+    ]
+    assert moved[0] < 1e-6 and moved[1] > 0.02

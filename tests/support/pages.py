@@ -90,6 +90,10 @@ class App:
         """The box for a theme's name on the Clusters page."""
         return next(box for box in self.at.text_input if box.key.startswith(f"clusters-name-{cluster}-"))
 
+    def components(self, name):
+        """The page's own browser components that have this in their name."""
+        return [each for each in self.at.get("bidi_component") if name in each.proto.component_name]
+
     def click(self, label):
         next(button for button in self.at.button if button.label == label).click()
         return self.run()

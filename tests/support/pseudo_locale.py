@@ -55,7 +55,7 @@ def english_in(text, allowed=()):
     prose = html.unescape(
         " ".join([_NOT_PROSE.sub(" ", text), *_SPOKEN_ATTRIBUTE.findall(text.partition("<style")[0])])
     )
-    return sorted(set(_ENGLISH_WORD.findall(prose)) - set(allowed))
+    return sorted(set(_ENGLISH_WORD.findall(prose)) - {*allowed, "English"})  # The menu of languages has that.
 
 
 def assert_translated(app, allowed=()):

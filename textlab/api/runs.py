@@ -127,7 +127,7 @@ class Run:
                 "{method}, tested on {count:,} rows ({split})",
                 len(run.positions),
                 method=run.recipe.method.title,
-                split=run.split.describe(),
+                split=run.split_title,
             ),
             _aligned(width, tr("Score"), tr("Value"), tr("95% interval"), tr("Baseline")),
         ]

@@ -25,7 +25,7 @@ from textlab.cli import (
     word_network,
 )
 from textlab.core import InputError, Message
-from textlab.core.messages import tr
+from textlab.core.messages import LOCALE_VARIABLE, available_locales, tr, translated
 from textlab.storage.files import is_disk_full, write_problem
 
 _COMMAND_GROUPS = (
@@ -44,6 +44,25 @@ _COMMAND_GROUPS = (
     download,
 )
 
+ARGPARSE_SENTENCES = (
+    Message("usage: "),
+    Message("options"),
+    Message("positional arguments"),
+    Message("show this help message and exit"),
+    Message("argument %(argument_name)s: %(message)s"),
+    Message("the following arguments are required: %s"),
+    Message("one of the arguments %s is required"),
+    Message("unrecognized arguments: %s"),
+    Message("not allowed with argument %s"),
+    Message("ignored explicit argument %r"),
+    Message("expected one argument"),
+    Message("expected at least one argument"),
+    Message("ambiguous option: %(option)s could match %(matches)s"),
+    Message("invalid %(type)s value: %(value)r"),
+    Message("invalid choice: %(value)r (choose from %(choices)s)"),
+)
+"""What argparse says by itself. Python has no translations of these, so our catalogues hold them."""
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -53,24 +72,43 @@ class _Parser(argparse.ArgumentParser):
 
 
 def make_parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="textlab", description=tr("Explore, classify and teach text. With no command, opens the app.")
+    vars(argparse)["_"] = translated
+    about = tr("Explore, classify and teach text. With no command, opens the app.")
+    parser = _Parser(prog="textlab", description=about, parents=[_locale_parser()])
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"TextLab {__version__}",
+        help=tr("show program's version number and exit"),
     )
-    parser.add_argument("--version", action="version", version=f"TextLab {__version__}")
     commands = parser.add_subparsers(title=tr("commands"), metavar="COMMAND", required=True)
     for group in _COMMAND_GROUPS:
         group.add_commands(commands)
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+def _locale_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="textlab", add_help=False, allow_abbrev=False)
+    about = tr("the language of the app and of any command's messages. By default, the app follows each browser")
+    parser.add_argument("--locale", choices=available_locales(), help=about)
+    return parser
+
+
+def _parsed(argv: Sequence[str] | None) -> argparse.Namespace:
+    """Reads the locale first, since the help and the errors of the other options depend on it."""
+    chosen, words = _locale_parser().parse_known_args(argv)
+    if chosen.locale:
+        os.environ[LOCALE_VARIABLE] = chosen.locale
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
+    return make_parser().parse_args(words)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would get the local code page.
     try:
-        arguments = make_parser().parse_args(words)
+        arguments = _parsed(argv)
         output.check_outputs(arguments)
         arguments.run(arguments)
         sys.stdout.flush()

@@ -152,7 +152,7 @@ def _summary(run: Evaluation, beta: float) -> dict[str, Any]:
     return {
         "model": run.recipe.method.id,
         "target": run.target.value,
-        "split": str(run.split.describe()),
+        "split": str(run.split_title),
         "test_rows": len(run.positions),
         **scores(run),
         "intervals": intervals(run),

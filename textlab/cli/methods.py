@@ -8,7 +8,7 @@ from typing import Any
 from textlab import catalog
 from textlab.cli.output import Commands, add_json_option, print_json, print_rows
 from textlab.core import Message, Method
-from textlab.core.messages import tr
+from textlab.core.messages import tr, translated_formula
 from textlab.reference.glossary import COLUMN_TITLES, GLOSSARY
 from textlab.reference.methods import (
     REFERENCE_COSTS,
@@ -79,7 +79,7 @@ def _method_blocks(method: Method) -> Iterator[str]:
     yield f"### {method.title} (`{method.id}`)"
     yield _escaped(method.summary) + (f" ({method.citation})" if method.citation else "")
     if method.formula:
-        yield f"```math\n{method.formula}\n```"
+        yield f"```math\n{translated_formula(method.formula)}\n```"
     if method.params:
         yield tr(
             "Settings: {settings}.",

@@ -28,7 +28,7 @@ def add_commands(commands: Commands) -> None:
     add("--workers", metavar="N", help=str(_WORKERS.help))
     add("--device", choices=DEVICES, help=tr("“cpu” keeps networks and encoders off the graphics card"))
 
-    about = tr("Offers and limits are kept until you change them, here or on the Class page.")
+    about = tr("Offers and limits are kept until you change them, here or on the Classroom page.")
     add = parser.add_argument_group(tr("for a class"), about).add_argument
     add("--class", action="store_true", dest="for_class", help=tr("ask for a passphrase, even on a loopback address"))
     add("--passphrase", metavar="WORDS", help=tr("what people type to join. By default, TextLab makes one up"))

@@ -45,7 +45,9 @@ RELEVANCE = Param(
     ),
     bounds=(0.0, 1.0),
 )
-TOP_TERMS = Param("top", 30, Message("Terms"), Message("The number of terms of each topic."), bounds=(1, 10_000))
+TOP_TERMS = Param(
+    "top", 30, Message("Number of terms"), Message("The number of terms of each topic."), bounds=(1, 10_000)
+)
 
 _clusterer = partial(Method, stage=Stage.CLUSTER, gives=Kind.CLUSTERS, handles_new=False)
 

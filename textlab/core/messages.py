@@ -13,9 +13,10 @@ import io
 import os
 import re
 from collections.abc import Iterable
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -27,8 +28,13 @@ PSEUDO_LOCALE = "en_XA"
 LOCALE_VARIABLE = "TEXTLAB_LOCALE"
 CATALOGUES = Path(__file__).parent.parent / "locale"
 
-PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]*)(?::([+]?,?(?:\.\d{1,2})?[dfg%]?))?\}")
-"""A name, and at most a number's format. A stored template is never handed to `str.format`, which can do far more."""
+PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]*)(?::(month|day|minute|[+]?,?(?:\.\d{1,2})?[dfg%]?))?\}")
+"""A name, and at most a format. A stored template is never handed to `str.format`, which can do far more."""
+
+_CONTEXT_END = "\x04"
+"""gettext puts this between a context and its template."""
+_ENGLISH_DATES = {"month": "MMM y", "day": "y-MM-dd", "minute": "y-MM-dd HH:mm"}
+"""English is read in many countries, which disagree on whether the day or the month comes first."""
 
 
 class Message:
@@ -54,13 +60,23 @@ class Message:
         """Text that is never translated: the user's own, a proper name, or what a library said."""
         return cls("{text}", text=text)
 
+    @classmethod
+    def in_context(cls, context: str, template: str, /, **values: object) -> "Message":
+        """A word that needs another translation here than elsewhere. Only translators see the `context`."""
+        return cls(f"{context}{_CONTEXT_END}{template}", **values)
+
+    @classmethod
+    def of_date(cls, when: date, unit: Literal["month", "day", "minute"] = "day") -> "Message":
+        """A date, down to this unit, as the reader's language writes it."""
+        return cls(f"{{when:{unit}}}", when=when.isoformat())
+
     def __str__(self) -> str:
         translations = _translations(current_locale())
         if self.plural_template:
             return _filled(
                 translations.ngettext(self.template, self.plural_template, self.values["count"]), self.values
             )
-        return _filled(translations.gettext(self.template) if self.template else "", self.values)
+        return _filled(translated(self.template).rpartition(_CONTEXT_END)[2], self.values)
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -131,11 +147,34 @@ def joined(separator: str, items: Iterable[object]) -> Message:
 
 def current_locale() -> str:
     """Returns the locale of the browser session that the work is for, or else the one in TEXTLAB_LOCALE."""
-    return scope.current().locale or os.environ.get(LOCALE_VARIABLE) or SOURCE_LOCALE
+    return scope.current().locale or configured_locale() or SOURCE_LOCALE
 
 
-def available_locales() -> list[str]:
-    return [SOURCE_LOCALE, *sorted(path.stem for path in CATALOGUES.glob("*.po"))]
+def configured_locale() -> str:
+    """Returns the locale that TEXTLAB_LOCALE asks for, or "" if it names none that TextLab has."""
+    name = os.environ.get(LOCALE_VARIABLE, "")
+    return name if name in ("", PSEUDO_LOCALE) else best_locale([name])
+
+
+def best_locale(wanted: Iterable[str]) -> str:
+    """Returns the first language that TextLab has among tags such as "ko-KR" and "zh_CN.UTF-8", or else ""."""
+    languages = (re.split("[-_.;]", tag.strip().lower())[0] for tag in wanted)
+    return next((language for language in languages if language in available_locales()), "")
+
+
+@cache
+def available_locales() -> tuple[str, ...]:
+    return (SOURCE_LOCALE, *sorted(path.stem for path in CATALOGUES.glob("*.po")))
+
+
+def language_tag() -> str:
+    """Returns the reader's language for the `lang` of a web page, by which a browser chooses fonts and line breaks."""
+    return {"zh": "zh-Hans"}.get(locale := current_locale(), locale.replace("_", "-"))
+
+
+def translated_formula(latex: str) -> str:
+    """Returns a formula with its words, if it has any, in the reader's language."""
+    return translated(f"${latex}$").strip("$") if r"\text{" in latex else latex
 
 
 @cache
@@ -154,7 +193,7 @@ def _translations(locale: str) -> gettext.NullTranslations:
 
 class _PseudoTranslations(gettext.NullTranslations):
     _ACCENTED = str.maketrans("aeiouyAEIOUYcnstrlgdhk", "áéíóúýÁÉÍÓÚÝçñšţŕĺğđĥķ")
-    _MARKUP = re.compile(r"(\{[^{}]*\}|<[^<>]*>|`[^`]*`|\$[^$]*\$|\]\([^)]*\)|:material/\w+:|%\(\w+\)s|&\w+;)")
+    _MARKUP = re.compile(r"(\{[^{}]*\}|<[^<>]*>|`[^`]*`|\$[^$]*\$|\]\([^)]*\)|:material/\w+:|%(?:\(\w+\))?[sr]|&\w+;)")
 
     def gettext(self, message: str) -> str:
         parts = self._MARKUP.split(message)
@@ -168,10 +207,24 @@ def _filled(template: str, values: dict[str, Any]) -> str:
     return PLACEHOLDER.sub(lambda found: _written(values[found[1]], found[2] or ""), template)
 
 
-def _written(value: Any, number_format: str) -> str:
+def _written(value: Any, value_format: str) -> str:
     if isinstance(value, tuple):
-        return tr(", ").join(_written(item, number_format) for item in value)
-    return format(value, number_format)
+        return tr(", ").join(_written(item, value_format) for item in value)
+    if value_format in _ENGLISH_DATES:
+        return _written_date(datetime.fromisoformat(value), value_format)
+    return format(value, value_format)
+
+
+def _written_date(when: datetime, unit: str) -> str:
+    from babel import dates
+
+    if (locale := current_locale()) not in available_locales()[1:]:
+        english = dates.format_datetime(when, _ENGLISH_DATES[unit], locale=SOURCE_LOCALE)
+        return _PseudoTranslations().gettext(english) if locale == PSEUDO_LOCALE else english
+    if unit == "month":
+        return dates.format_skeleton("yMMM", when, locale=locale)
+    day = dates.format_date(when, locale=locale)
+    return day if unit == "day" else f"{day} {when:%H:%M}"
 
 
 def _plain(value: Any) -> Any:

@@ -33,20 +33,6 @@ _USUAL_PERIODS = 40
 _DOCUMENTS_PER_PERIOD = 30
 _NUMERIC_SHARE = 0.9
 _DATE_FORMATS = {"hour": "%Y-%m-%d %H:00", "month": "%b %Y", "quarter": "%Y Q%q", "year": "%Y", "decade": "%Ys"}
-_MONTHS = (
-    Message("Jan"),
-    Message("Feb"),
-    Message("Mar"),
-    Message("Apr"),
-    Message("May"),
-    Message("Jun"),
-    Message("Jul"),
-    Message("Aug"),
-    Message("Sep"),
-    Message("Oct"),
-    Message("Nov"),
-    Message("Dec"),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -285,7 +271,11 @@ def _partial_periods(dates: pl.Series, every: str, count: int) -> tuple[int, ...
 def _period_title(start: datetime, period: str, name: str) -> Message:
     match period:
         case "month":
-            return Message("{month} {year}", month=_MONTHS[start.month - 1], year=start.year)
+            return Message.of_date(start, "month")
+        case "day" | "week":
+            return Message.of_date(start)
+        case "hour":
+            return Message.of_date(start, "minute")
         case "quarter":
             return Message("{year} Q{quarter}", year=start.year, quarter=(start.month + 2) // 3)
         case "decade":

@@ -15,7 +15,7 @@ from textlab.core.progress import report, span
 from textlab.corpus.download import Remote, attribution, download, downloads_folder, explaining_failure, github_url
 from textlab.corpus.imports import ImportAttempt, Upload, attempt_import
 from textlab.corpus.read import files_at, read_table
-from textlab.corpus.samples import SAMPLES, OfferedCorpus
+from textlab.corpus.samples import ALL_SAMPLES, OfferedCorpus
 from textlab.corpus.table import InputFile, ReadOptions
 
 
@@ -58,7 +58,7 @@ def fetch_public(public: PublicCorpus) -> tuple[Upload, ImportAttempt]:
 
 def shown_credit(credit: str) -> Message:
     """Returns a corpus's stored credit as a message, which is translated if the corpus is one of these."""
-    known = {each.credit: each.attribution for each in (*SAMPLES, *PUBLIC_CORPORA)}
+    known = {each.credit: each.attribution for each in (*ALL_SAMPLES, *PUBLIC_CORPORA)}
     return known.get(credit) or Message.verbatim(credit)
 
 

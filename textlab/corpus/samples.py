@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from typing import Any
 
 from textlab.core import Corpus, Message, not_one_of, scope
 from textlab.core.environment import APP_FOLDER
 from textlab.core.messages import SOURCE_LOCALE
 from textlab.corpus.read import files_at, read_corpus
-from textlab.corpus.table import InputFile
+from textlab.corpus.table import InputFile, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,17 @@ class OfferedCorpus(ABC):
 @dataclass(frozen=True)
 class Sample(OfferedCorpus):
     file_name: str
+    labelled: bool = True
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """How it is to be read. The stars of reviews would otherwise be taken for their labels."""
+        return {} if self.labelled else {"label_column": None}
 
     @property
     def attribution(self) -> Message:
+        if not self.labelled:
+            return Message("Model-written for TextLab; no real person wrote these reviews or gave these stars.")
         return Message("Model-written and model-labelled for TextLab; no real person wrote these texts.")
 
     def files(self) -> list[InputFile]:
@@ -44,15 +53,15 @@ class Sample(OfferedCorpus):
 
 
 def find_sample(sample_id: str) -> Sample:
-    for sample in SAMPLES:
+    for sample in ALL_SAMPLES:
         if sample.id == sample_id:
             return sample
-    raise not_one_of(Message("There is no sample “{name}”.", name=sample_id), (sample.id for sample in SAMPLES))
+    raise not_one_of(Message("There is no sample “{name}”.", name=sample_id), (sample.id for sample in ALL_SAMPLES))
 
 
 def load_sample(sample_id: str) -> Corpus:
     sample = find_sample(sample_id)
-    return replace(read_corpus(sample.files()), name=sample.name, credit=sample.credit)
+    return replace(read_corpus(sample.files(), ReadOptions(**sample.choices)), name=sample.name, credit=sample.credit)
 
 
 def _in_english(message: Message) -> str:
@@ -70,3 +79,12 @@ SAMPLES = (
     Sample("korean", Message("Korean reviews"), Message("300 short reviews in Korean."), "korean_reviews.csv"),
     Sample("chinese", Message("Chinese headlines"), Message("300 news headlines in Chinese."), "chinese_headlines.csv"),
 )
+"""These have labels, which the lessons need."""
+
+_REVIEWS = Message("400 reviews of a delivery app, with dates and stars, and no labels.")
+REVIEW_SAMPLES = {
+    "en": Sample("app-reviews", Message("App reviews in English"), _REVIEWS, "app_reviews_english.csv", False),
+    "ko": Sample("app-reviews-korean", Message("App reviews in Korean"), _REVIEWS, "app_reviews_korean.csv", False),
+    "zh": Sample("app-reviews-chinese", Message("App reviews in Chinese"), _REVIEWS, "app_reviews_chinese.csv", False),
+}
+ALL_SAMPLES = (*SAMPLES, *REVIEW_SAMPLES.values())

@@ -72,6 +72,11 @@ class Evaluation(Result):
     def target(self) -> Target:
         return self.truth.target
 
+    @property
+    def split_title(self) -> Message:
+        """Names the split with the folds that it made. A few groups or documents give fewer than were asked for."""
+        return replace(self.split, folds=self.fold_count).describe()
+
     @cached_property
     def prediction(self) -> Labels:
         decisions = self.target.decide(self.probabilities) if self.decisions is None else self.decisions

@@ -103,7 +103,7 @@ class Code:
                 "{method} on {corpus}. Split: {split}.",
                 method=self.run.recipe.method.title,
                 corpus=corpus.name,
-                split=self.run.split.describe(),
+                split=self.run.split_title,
             ),
             [f"{title}{' ' * (width - display_width(title))}{found[name]:.4f}" for name, title in titles.items()],
             tr("To repeat the run, install TextLab and run either of these lines in this folder:"),

@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 
 from textlab.core import Corpus, Message
 from textlab.core.bootstrap import LEVEL, RESAMPLES
-from textlab.core.messages import current_locale, tr, tr_plural
+from textlab.core.messages import language_tag, tr, tr_plural
 from textlab.corpus.subset import subset_notices
 from textlab.evaluate.curves import calibration, hardest_classes, ranked_classes
 from textlab.evaluate.evaluation import Evaluation, current_folds
@@ -93,10 +93,10 @@ def report_page(
     first = run.target.scores[0]
     from_reading = [notice for notice in corpus.notices if notice not in subset_notices(corpus)]
     page = TEMPLATES.get_template("report.html").render(
-        language=current_locale().replace("_", "-"),
+        language=language_tag(),
         corpus=corpus,
         run=run,
-        today=date.today().isoformat(),
+        today=Message.of_date(date.today()),
         outdated=run.why_outdated(corpus),
         same_folds=folds is not None,
         headline={

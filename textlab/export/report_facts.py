@@ -103,7 +103,7 @@ def corpus_facts(corpus: Corpus, current: bool) -> Facts:
 def split_facts(run: Evaluation, folds: Sequence[Fold] | None) -> Facts:
     split = run.split
     how = _SPLITS["group" if split.by_group else split.kind]
-    facts: Facts = [(tr("Split"), tr("{title}. {explanation}", title=split.describe(), explanation=how))]
+    facts: Facts = [(tr("Split"), tr("{title}. {explanation}", title=run.split_title, explanation=how))]
     if folds:
         parts = [
             (tr("Learned from"), [fold.train for fold in folds]),

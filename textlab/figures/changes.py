@@ -60,7 +60,7 @@ def shares_figure(changes: Changes, items: Sequence[int], colours: Sequence[str]
         ticks = [chart_label(title) for title in titles]
         every = -(-len(ticks) * (max(map(display_width, titles)) + 3) // _AXIS_LETTERS)
         names = named_axis(ticks[::every], places[::every]) | {"range": [-0.5, len(places) - 0.5]}
-        names |= {} if groups.column else {"title": tr("Rows")}
+        names |= {} if groups.column else {"title": tr("Row")}
     else:
         names = named_axis([chart_label(title, 28) for title in titles]) | {"range": [len(places) - 0.5, -0.5]}
         amounts |= {"showgrid": True}

@@ -34,7 +34,11 @@ _UNMATCHED = "#e66e00"
 
 _ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
 _COLOURS = dict(zip(METHODS, (ACCENT, "#56b4e9", "#7b5cc4", MUTED, "#e69f00"), strict=True))
-_AXIS_TITLES = {NOISE: Message("Words replaced at random"), SIZE: Message("Documents"), CLASSES: Message("Classes")}
+_AXIS_TITLES = {
+    NOISE: Message("Words replaced at random"),
+    SIZE: Message("Documents"),
+    CLASSES: Message("Number of classes"),
+}
 _AXES: dict[str, dict[str, Any]] = {
     NOISE: {"tickformat": ".0%"},
     SIZE: {"type": "log", "tickformat": ",d"},

@@ -8,12 +8,13 @@ import plotly.graph_objects as go
 
 from textlab.core import Floats, Ints
 from textlab.core.escaping import for_chart, shortened
-from textlab.core.messages import tr
+from textlab.core.messages import Message
 from textlab.figures.theme import GRID, themed
 
 _ROW_HEIGHT = 22
 _CELLS = 200
 """Of a strip. Marks are drawn cell by cell, so that a novel of 10,000 sentences draws as quickly as a speech."""
+_START, _END = Message.in_context("of a text", "Start"), Message.in_context("of a text", "End")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ def strips_figure(
     ticks = [for_chart(f"{shortened(title, 34)}  {note}".rstrip()) for title, note in zip(titles, notes, strict=True)]
     figure.update_yaxes(tickvals=places, ticktext=ticks, range=[len(titles) - 0.5, -0.5], showgrid=False)
     return figure.update_xaxes(
-        range=[0, 1.015], tickvals=[0, 0.25, 0.5, 0.75, 1], ticktext=[tr("Start"), "25%", "50%", "75%", tr("End")]
+        range=[0, 1.015], tickvals=[0, 0.25, 0.5, 0.75, 1], ticktext=[str(_START), "25%", "50%", "75%", str(_END)]
     )
 
 

@@ -18,7 +18,8 @@ ACCENT = "#4263eb"
 MUTED = "#9aa1b1"
 GRID = "rgba(128, 134, 150, 0.18)"
 
-# After Okabe and Ito, and Paul Tol: these stay apart under the common kinds of colour blindness.
+# The first nine follow Okabe and Ito, and Paul Tol. Each later one is far from all before it, also under the common
+# kinds of colour blindness.
 _PALETTE = (
     "#2f7ed8",
     "#e69f00",
@@ -29,7 +30,17 @@ _PALETTE = (
     "#7b5cc4",
     "#999933",
     "#a8405f",
-    "#44aa99",
+    "#785a00",
+    "#a53ca5",
+    "#1e6987",
+    "#ff6987",
+    "#9687ff",
+    "#5ad296",
+    "#f087e1",
+    "#96784b",
+    "#c3c369",
+    "#7878a5",
+    "#4b4bc3",
 )
 _GOLDEN_RATIO = 0.618033988749895
 # From amber to violet. Each is darker than the one before, so the order can be read without seeing the hues.

@@ -1,4 +1,4 @@
-"""The tasks of the Tagging page, and the files and models that a project keeps for it."""
+"""The tasks of the Word tagging page, and the files and models that a project keeps for it."""
 
 from dataclasses import dataclass
 from functools import partial

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from typing import IO
 
 from textlab.lessons.diagrams import diagram
+from textlab.locale import LATEX_NOTE
 
 Translate = Callable[[str, str], str]
 """Takes an English text and a note for its translator, and returns the text to show."""
 
 _MARKDOWN = "Markdown. Keep **bold** words bold, and leave $mathematics$ as it is."
-_LATEX = r"LaTeX. Translate only the words inside \text{...}."
 _LABEL = 'A label in a diagram; keep it short. " // " starts a second line. Text in "quotes" is an example.'
 
 
@@ -77,7 +77,7 @@ def _part(source: str, translate: Translate) -> tuple[str, PartText]:
     sections, title = dict(rest), translate(english_title, "The title of a part of a lesson.")
     formula, _, symbols = sections["Formula"].partition("\n\n")
     if r"\text{" in formula:
-        formula = translate(f"${formula.strip('$')}$", _LATEX)
+        formula = translate(f"${formula.strip('$')}$", LATEX_NOTE)
     choices = re.findall(r"^- \[([ x])\] (.+)", sections["Choices"], flags=re.MULTILINE)
     return part_id, PartText(
         tab=translate(tab, "The name of a tab in a lesson; keep it short."),

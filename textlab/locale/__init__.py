@@ -7,20 +7,30 @@ import ast
 from collections.abc import Iterator
 from typing import BinaryIO
 
-FORMS = {"tr": 1, "Message": 1, "tr_plural": 2, "Message.plural": 2}
-"""How many templates each function takes."""
+FUNCTIONS = {
+    "tr": "gettext",
+    "Message": "gettext",
+    "tr_plural": "ngettext",
+    "Message.plural": "ngettext",
+    "Message.in_context": "pgettext",
+}
+"""The gettext function that each of ours stands for."""
+LATEX_NOTE = r"LaTeX. Translate only the words inside \text{...}."
 
 
-def message_calls(tree: ast.AST) -> Iterator[tuple[ast.Call, int]]:
-    """Yields each call that makes a message, with the number of its templates."""
+def message_calls(tree: ast.AST) -> Iterator[tuple[ast.Call, str, list[ast.expr]]]:
+    """Yields each call that makes a message, with its gettext function and the arguments that hold its texts."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and (forms := FORMS.get(ast.unparse(node.func))):
-            yield node, forms
+        if isinstance(node, ast.Call) and (function := FUNCTIONS.get(ast.unparse(node.func))):
+            yield node, function, node.args[: 1 if function == "gettext" else 2]
 
 
 def extract(file: BinaryIO, *_: object, **options: object) -> Iterator[tuple[int, str, tuple[object, ...], list[str]]]:
     """Yields each template with its line, in the form that Babel expects."""
-    for call, forms in message_calls(ast.parse(file.read())):
-        templates = tuple(argument.value for argument in call.args[:forms] if isinstance(argument, ast.Constant))
-        if len(templates) == forms:
-            yield call.lineno, "gettext" if forms == 1 else "ngettext", templates, []
+    tree = ast.parse(file.read())
+    for call, function, arguments in message_calls(tree):
+        if all(isinstance(argument, ast.Constant) for argument in arguments):
+            yield call.lineno, function, tuple(map(ast.literal_eval, arguments)), []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg == "formula" and r"\\text{" in ast.unparse(node):
+            yield node.lineno, "gettext", (f"${ast.literal_eval(node.value)}$",), [LATEX_NOTE]

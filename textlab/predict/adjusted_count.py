@@ -98,7 +98,7 @@ class Correction:
 def correction_from(held_out: HeldOut | None) -> Correction:
     """Returns the correction that a model's held-out predictions allow, or raises CannotCorrect."""
     if held_out is None:
-        raise CannotCorrect(Message("The model has not been tested, so its error rates are not known."))
+        raise CannotCorrect(Message("The model's error rates are not known without a test."))
     kept, classes = (held_out.truth != UNLABELLED) & (held_out.predicted != UNLABELLED), held_out.classes
     truth, predicted = held_out.truth[kept], held_out.predicted[kept]
     counts, right = confusion_matrix(truth, predicted, len(classes)), np.eye(len(classes))

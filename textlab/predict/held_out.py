@@ -73,7 +73,7 @@ class HeldOut:
             run.truth.take(kept).under_classes(classes).values,
             predicted.take(kept).under_classes(classes).values,
             run.confidence[kept].round(DECIMALS),
-            run.split.describe(),
+            run.split_title,
             float(np.mean([len(fold.train) for fold in folds]) / len(rows)),
             numbered(run.units[kept]) if run.split.by_group else None,
             run.split.column if run.split.by_group else "",

@@ -78,7 +78,7 @@ class Autoencoder:
         codes = np.empty((count, self.dimensions), np.float32)
         with torch.no_grad():
             for start in range(0, count, _ROWS_AT_ONCE):
-                report(1, Message("Encoding"))
+                report(1, Message("Encoding the documents"))
                 batch = np.arange(start, min(start + _ROWS_AT_ONCE, count))
                 codes[batch] = network.code(inputs, batch).cpu().numpy()
         return codes

@@ -137,7 +137,7 @@ def _tested(corpus: Corpus, recipe: Recipe, saved: SavedModel) -> SavedModel:
         values,
         answers,
         confidence,
-        split.describe(),
+        replace(split, folds=len(tests)).describe(),
         float(np.mean(learned) / saved.training_rows),
         class_sizes=corpus.labels.under_classes(classes).sizes(),
     )

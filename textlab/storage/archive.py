@@ -25,7 +25,7 @@ ANY_SIZE = 2**60
 """For a file that TextLab wrote here itself."""
 
 _OTHER_KIND = {
-    FORMAT: Message("It is a model file, not a project. Load it on the Predict or the Tagging page."),
+    FORMAT: Message("It is a model file, not a project. Load it on the Predict or the Word tagging page."),
     PROJECT_FORMAT: Message("It is a project file, not a model. Open it on the Projects page."),
 }
 _MEMORY_PER_JSON_BYTE = 16

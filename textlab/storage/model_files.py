@@ -37,7 +37,8 @@ def read_tagger_file(file: BinaryIO | Path, name: str, most_bytes: int = MAX_UNP
     if not isinstance(tagger, Tagger):
         raise InputError(
             Message(
-                "“{name}” is a TextLab file, but it is not a tagger. Choose a file that was saved on the Tagging page.",
+                "“{name}” is a TextLab file, but it is not a tagger. Choose a file that was saved on the "
+                "Word tagging page.",
                 name=name,
             )
         )

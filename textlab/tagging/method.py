@@ -46,7 +46,7 @@ CRF = Method(
         Param(
             "window",
             2,
-            Message("Neighbours"),
+            Message("Neighbours on each side"),
             Message("How many tokens on each side a tag may depend on."),
             bounds=(0, 2),
         ),

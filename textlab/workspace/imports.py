@@ -109,7 +109,7 @@ def keep_import(workspace: Workspace, outcome: tuple[Upload, ImportAttempt], aga
 def keep_sample(workspace: Workspace, sample: Sample) -> str:
     """Reads and stores a sample, and returns the id of the project to go on in."""
     upload = Upload.of(sample.files(), sample.name, sample.credit)
-    return keep_import(workspace, (upload, attempt_import(upload, {})))
+    return keep_import(workspace, (upload, attempt_import(upload, {}, sample.choices)))
 
 
 def keep_corpus(workspace: Workspace, corpus: Corpus) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textlab.classify.few_labels.categories import NONE_OF_THESE
-from textlab.core import InputError, Ints, Labels, Message, Origin
+from textlab.core import InputError, Ints, Labels, Mask, Message, Origin
 from textlab.predict.prediction_powered import FEWEST_RANDOM_ROWS
 from textlab.review.active_learning import next_random_rows
 from textlab.review.edits import Action, Edit, class_named, names_of_row
@@ -98,14 +98,8 @@ def label_groups(
     Where a text can have several labels, the new one is added to those that it has.
     """
     with loaded.log.lock:
-        corpus, reviewed = loaded.now()
-        names: list[str] = []
-        for typed in given.classes:
-            names.append(class_named(typed, [*corpus.labels.classes, *names]))
-        wanted = Labels(given.codes, tuple(names)).under_classes(tuple(dict.fromkeys(names)))
-        present, several = corpus.labels.checked.take(positions), corpus.labels.several
-        changed = (wanted.membership & ~present.under_classes(wanted.classes).membership).any(axis=1)
-        changed &= ~present.came_from(Origin.BLIND) if overwrite or several else reviewed.open[positions]
+        corpus = loaded.now()[0]
+        several, (wanted, changed) = corpus.labels.several, changes_by(loaded, positions, given, overwrite)
         if not changed.any():
             raise InputError(
                 Message("No label would change. These rows already have that label, or have another one that is kept.")
@@ -117,6 +111,52 @@ def label_groups(
         action = Action.ADD if several and wanted.classes != (NONE_OF_THESE,) else Action.LABEL
         loaded.log.add(edit := Edit.giving(action, rows, wanted, origin, source=source))
         return edit
+
+
+def changes_by(loaded: LoadedCorpus, positions: Ints, given: Labels, overwrite: bool) -> tuple[Labels, Mask]:
+    """Returns `given` in the corpus's spelling of the classes, and which of its rows `label_groups` would change."""
+    corpus, reviewed = loaded.now()
+    names: list[str] = []
+    for typed in given.classes:
+        names.append(class_named(typed, [*corpus.labels.classes, *names]))
+    wanted = Labels(given.codes, tuple(names)).under_classes(tuple(dict.fromkeys(names)))
+    present = corpus.labels.checked.take(positions)
+    differs = (wanted.membership & ~present.under_classes(wanted.classes).membership).any(axis=1)
+    may_change = ~present.came_from(Origin.BLIND) if overwrite or present.several else reviewed.open[positions]
+    return wanted, differs & may_change
+
+
+def follow_renamed_group(loaded: LoadedCorpus, positions: Ints, old: str, new: str, shared: bool) -> None:
+    """Brings the labels that were made from a cluster up to date with its new name.
+
+    The whole class is renamed if it came from this cluster alone. If it is `shared` with another cluster, or was
+    there before, only the labels that this cluster gave are moved.
+    """
+    with loaded.log.lock:
+        labels = loaded.now()[0].labels
+        if old not in labels.classes:
+            return
+        made = positions[(labels.has(labels.classes.index(old)) & labels.came_from(Origin.GROUPED))[positions]]
+        first = next((edit for edit in loaded.log.in_force() if old in (*edit.names, edit.new_name)), None)
+        if not len(made) or first is None:
+            return
+        is_own = (first.origin == Origin.GROUPED or first.new_name == old) and old not in loaded.uploaded.labels.classes
+        if is_own and not shared:
+            rename(loaded, [old], new)
+        elif (name := class_named(new, labels.classes)) != old:
+            moved = labels.take(made).under_classes(tuple(dict.fromkeys([*labels.classes, name])))
+            moved = _moved(moved, moved.classes.index(old), moved.classes.index(name)).without_empty_classes()
+            rows, source = loaded.now()[0].rows[made], Message.verbatim(new)
+            loaded.log.add(Edit.giving(Action.LABEL, rows, moved, Origin.GROUPED, source=source))
+
+
+def _moved(labels: Labels, old: int, new: int) -> Labels:
+    """Returns the labels of rows that all have class `old`, with class `new` in its place."""
+    if not labels.several:
+        return labels.with_values(np.full_like(labels.values, new))
+    values = labels.values.copy()
+    values[:, old], values[:, new] = 0, 1
+    return labels.with_values(values)
 
 
 def rename(loaded: LoadedCorpus, old: Sequence[str], typed: str) -> None:

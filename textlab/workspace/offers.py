@@ -7,7 +7,7 @@ from typing import Any
 
 from textlab.classroom import challenge, participants
 from textlab.core import Corpus, Message, scope
-from textlab.corpus.samples import SAMPLES, load_sample
+from textlab.corpus.samples import ALL_SAMPLES, load_sample
 from textlab.workspace.projects import scope_of
 from textlab.workspace.workspace import Workspace
 
@@ -72,4 +72,4 @@ def _workspace_in(folder: Path) -> Workspace:
 
 @cache
 def _samples() -> dict[str, Corpus]:
-    return {corpus.digest: corpus for corpus in (load_sample(sample.id) for sample in SAMPLES)}
+    return {corpus.digest: corpus for corpus in (load_sample(sample.id) for sample in ALL_SAMPLES)}

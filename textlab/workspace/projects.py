@@ -108,6 +108,11 @@ class Projects:
     def of(cls, secret: str) -> "Projects":
         return cls(home.folder_of(secret))
 
+    @property
+    def preferences(self) -> StoredSettings:
+        """What this person chose for all their projects."""
+        return StoredSettings(self.folder / "preferences.json")
+
     def all(self) -> list[Project]:
         """Those on disk, the last used first."""
         found = [self.open(path.name) for path in self.folder.glob("*") if _ID.fullmatch(path.name)]

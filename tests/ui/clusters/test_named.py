@@ -7,7 +7,7 @@ from textlab import catalog
 from textlab.cluster import choice_of_k
 from textlab.cluster.describing import cluster_corpus
 from textlab.cluster.methods import AUTO, KMEANS
-from textlab.core import Recipe
+from textlab.core import Corpus, Recipe
 from textlab.embeddings.methods import ENCODER
 from textlab.jobs.explore import clustering_task, find_named_groups, latest_clustering
 from textlab.preprocess.methods import DEFAULT_PREPARATION, STOP_WORDS
@@ -86,3 +86,25 @@ def test_a_hidden_term_leaves_the_names_also_when_an_encoder_reads_the_raw_text(
     key, before = terms()
     other_key, after = terms(term := min(before))
     assert term not in after and other_key != key
+
+
+def test_labels_that_were_made_from_a_theme_follow_its_name(app):
+    def sizes():
+        labels = app.workspace.corpus.labels
+        return dict(zip(labels.classes, labels.sizes().tolist(), strict=True))
+
+    def rename(cluster, name):
+        app.name_input(cluster).set_value(name)
+        app.run()
+
+    corpus = Corpus.from_texts(tiny_corpus().texts)
+    app.open("clusters", corpus, {f"clusters.k.{corpus.text_digest}": 3})
+    for cluster, name in enumerate(["post", "post", "pay"]):
+        rename(cluster, name)
+    assert app.click("Label 60 documents") and sizes() == {"pay": 20, "post": 40}
+    rename(2, "money")
+    rename(1, "parcels")
+    assert sizes() == {"money": 20, "parcels": 20, "post": 20}
+    assert app.said("Label {count:,} document", count=0) and not app.said("Also relabel")
+    app.at.button(key="clusters-undo").click()
+    assert app.run() and sizes() == {"money": 20, "post": 40}

@@ -45,6 +45,6 @@ def test_the_page_asks_about_a_separator_and_takes_an_order(app):
 def test_columns_of_yes_and_no_are_offered_together_and_outlast_another_language(app):
     uploaded(app, channel=["web", "mail"] * 6, post=["yes", "no", "yes"] * 4, pay=["yes", "no", "no"] * 4)
     app.click("Use 2 yes-or-no columns")
-    next(box for box in app.at.selectbox if box.label == "Language").set_value("ko")
+    next(box for box in app.at.selectbox if box.label == "Language of the texts").set_value("ko")
     corpus = app.run().workspace.corpus
     assert corpus.language == "ko" and corpus.labels.names()[:3].to_list() == ["pay; post", "", "post"]

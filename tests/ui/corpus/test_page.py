@@ -44,16 +44,6 @@ def test_pasted_cells(app):
     assert app.workspace.corpus.labels.names().to_list() == ["up", "down", "up"]
 
 
-def test_blank_labels_lead_to_labelling_the_rest(app):
-    def links():
-        return [link.proto.label for link in app.at.get("page_link")]
-
-    upload(app.open("corpus"), "a.csv", b"text,label\nSo good,up\nSo bad,down\n")
-    assert "Label the rest" not in links()
-    upload(app, "b.csv", b"text,label\nSo good,up\nSo bad,\n")
-    assert "Label the rest" in links()
-
-
 def test_columns_and_format_can_be_changed_after_a_restart(app):
     upload(app.open("corpus"), "tickets.csv", TICKETS).restart()
     box(app, "Text column").set_value(["subject", "body"])
@@ -151,7 +141,7 @@ def test_what_another_reading_cannot_keep_is_named(app):
 
 def test_labels_that_are_in_no_column_outlast_another_language(app):
     offered = Corpus.from_texts(["So good", "So bad"]).with_labels(Labels.from_names(["up", "down"]))
-    box(app.open("corpus", offered), "Language").set_value("de")
+    box(app.open("corpus", offered), "Language of the texts").set_value("de")
     corpus = app.run().workspace.corpus
     assert (corpus.language, corpus.labels.names().to_list()) == ("de", ["up", "down"])
     assert original_of(app.workspace) is None
@@ -168,7 +158,7 @@ def test_reading_again_keeps_the_choices_whose_columns_remain(app):
     upload(app.open("corpus"), "tickets.csv", TICKETS)
     box(app, "Text column").set_value(["subject"])
     box(app.run(), "Label column").set_value("desk")
-    box(app.run(), "Language").set_value("de")
+    box(app.run(), "Language of the texts").set_value("de")
     box(app.run().restart(), "Encoding").set_value("cp1252")
     corpus = app.run().workspace.corpus
     assert (corpus.text_columns, corpus.label_column, corpus.language) == (("subject",), "desk", "de")

@@ -33,7 +33,7 @@ def test_every_view_works_on_labels_of_every_origin(app, train, model, split):
     train(corpus, model, split)
     for view in VIEWS:
         assert not app.open("evaluate", corpus, {"evaluate.view": view}).problems, view
-    assert not app.said("before an edit") and app.at.code
+        assert view != "report-and-code" or (app.at.code and not app.said("before an edit"))
     if split.kind != "blind":
         listed = app.open("evaluate", settings={"evaluate.view": "mistakes-and-why"}).at.dataframe[0].value
         assert all(listed["Label"] != listed["Predicted"]) and listed["Confidence"].max() < 1

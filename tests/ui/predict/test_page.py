@@ -31,7 +31,9 @@ def test_a_model_file_labels_a_file_with_no_corpus_loaded(app, monkeypatch):
     app.run().at.file_uploader(key="file-to-label").upload("new.csv", content)
     table = app.run().at.dataframe[0].value
     assert table["prediction"].fillna("").tolist() == ["billing", "", "technical"]
-    assert table["status"].tolist() == ["To review", "No usable text", "To review"] and app.said("no scores")
+    assert (
+        table["status"].tolist() == ["To review", "No usable text", "To review"] and app.html.count("been tested") == 1
+    )
     lines = downloads["new-predictions.csv"]().decode().splitlines()
     assert [line.split(",")[3] for line in lines] == ["prediction", "billing", "", "technical"]
     app.at.multiselect(key="predict.file.text_columns").set_value(["note"])
@@ -86,8 +88,12 @@ def test_labels_from_clusters_give_a_model_without_scores(app):
     assert app.open("predict", corpus).said("needs labels")
     labels = replace(tiny_corpus().labels, origins=np.full(60, Origin.GROUPED), unaided=np.full(60, UNLABELLED))
     settings = {"train.model": "classify/linear-svm", "predict.view": "type-a-text", "predict.text": "parcel"}
-    app.open("predict", replace(corpus, labels=labels), settings).click("Train without a test")
-    assert app.said("no scores") and app.said("confidence", name="delivery") and app.said("would be marked for review")
+    app.open("train", replace(corpus, labels=labels), settings).click("Train without a test").open("predict")
+    assert (
+        app.html.count("been tested") == 1
+        and app.said("confidence", name="delivery")
+        and app.said("would be marked for review")
+    )
     assert not app.said("Held-out") and not runs_of(app.workspace, corpus)
 
 

@@ -23,7 +23,7 @@ def sentences_in(value):
 def check(app, view):
     app.open("label", settings={view_key(app.workspace.loaded): view})
     assert_translated(app, ALLOWED)
-    for annotator in app.at.get("bidi_component"):
+    for annotator in app.components("annotator"):
         data = json.loads(annotator.proto.json)
         shown = " ".join(sentences_in([data["texts"], data["cards"]])).replace("None of these", "")
         assert not english_in(shown.format(row=1, name="", reason=""))

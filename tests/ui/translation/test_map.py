@@ -10,7 +10,7 @@ from textlab.ui.map.colours import CLUSTER, LABEL, MISTAKES, REGION, SEARCH
 
 def assert_map_translated(app):
     assert_translated(app)
-    sent = [json.loads(element.proto.bytes) for element in app.at.get("bidi_component")]
+    sent = [json.loads(element.proto.bytes) for element in app.components("map")]
     looks = [each["look"] for each in sent if "look" in each]
     assert looks
     for look in looks:

@@ -257,7 +257,7 @@ DBN = replace(
         Param(
             "terms",
             3000,
-            Message("Terms"),
+            Message("Number of terms"),
             Message("The network reads this many of the most common terms."),
             bounds=(10, 50_000),
             advanced=True,

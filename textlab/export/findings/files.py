@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import date
 
-from textlab.core.messages import current_locale
+from textlab.core import Message
+from textlab.core.messages import language_tag
 from textlab.export.findings.items import Report
 from textlab.export.findings.methods import methods_of
 from textlab.export.web_page import TEMPLATES
@@ -15,8 +16,8 @@ def html_page(report: Report) -> bytes:
     paper = Paper(greyscale=report.greyscale)
     pictures = [svg(item.drawing, paper, with_font=False) if item.figure else "" for item in report.items]
     page = TEMPLATES.get_template("findings.html").render(
-        language=current_locale().replace("_", "-"),
-        today=date.today().isoformat(),
+        language=language_tag(),
+        today=Message.of_date(date.today()),
         report=report,
         pictures=pictures,
         font_face=fonts.font_face("".join(pictures)) if any(pictures) else "",

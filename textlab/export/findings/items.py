@@ -106,7 +106,9 @@ class Report:
         for item in self.items:
             kind = "figure" if item.figure else "table" if item.grid else "text"
             counts[kind] += 1
-            label = {"figure": tr("Figure"), "table": tr("Table")}.get(kind, "")
+            label = {"figure": tr("Figure"), "table": str(Message.in_context("before its number", "Table"))}.get(
+                kind, ""
+            )
             placed.append(Placed(item, "" if item.section == section else item.section, label, counts[kind]))
             section = item.section or section
         return placed

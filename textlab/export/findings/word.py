@@ -15,9 +15,9 @@ from docx.shared import Cm, Length, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from PIL import ImageFont
 
-from textlab.core import Floats
+from textlab.core import Floats, Message
 from textlab.core.escaping import printable
-from textlab.core.messages import tr
+from textlab.core.messages import current_locale, tr
 from textlab.export.findings.items import Placed, Report
 from textlab.export.findings.methods import methods_of
 from textlab.export.web_page import Grid
@@ -51,7 +51,7 @@ _BOLD = 1.06
 def document_bytes(report: Report) -> bytes:
     document = _blank(report)
     _add(document, report.title, "Title")
-    _add(document, date.today().isoformat(), "Subtitle")
+    _add(document, str(Message.of_date(date.today())), "Subtitle")
     if report.introduction or report.summary:
         _add(document, tr("Summary"), "Heading 1")
     for paragraph in filter(str.strip, report.introduction.splitlines()):
@@ -89,7 +89,7 @@ def _blank(report: Report) -> Document:
     about.created = about.modified = datetime.now(UTC)
     for mode in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
         mode.set(qn("w:val"), "15")  # Or Word opens it as a document of 2010.
-    asian_font, asian_language = _ASIAN.get(report.language, _ASIAN["ko"])
+    asian_font, asian_language = _ASIAN.get(report.language) or _ASIAN.get(current_locale(), _ASIAN["ko"])
     for language in document.styles.element.xpath("w:docDefaults//w:lang"):
         language.set(qn("w:eastAsia"), asian_language)
     for name, (size, before, after) in _STYLES.items():

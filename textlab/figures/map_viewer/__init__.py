@@ -9,7 +9,7 @@ from typing import Any
 
 from textlab.core import Message
 from textlab.core.escaping import for_html
-from textlab.core.messages import current_locale, tr
+from textlab.core.messages import language_tag, tr
 
 _HERE = Path(__file__).parent
 SCRIPT = "\n".join((_HERE / f"{name}.js").read_text("utf-8") for name in ("camera", "painting", "viewer"))
@@ -20,10 +20,9 @@ def standalone_html(points: dict[str, Any], look: dict[str, Any], title: str, no
     """Returns the map as one HTML file that needs no network."""
     # Within a script element, "</script>" in a document would end it.
     content = json.dumps([points, look], ensure_ascii=False).replace("<", "\\u003c")
-    language = for_html(current_locale().replace("_", "-"))
     hint = f"{tr('Hover over a point to read its document.')} {note or ''}"
     return f"""<!doctype html>
-<html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="{language_tag()}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{for_html(title)}</title>
 <style>{STYLE}
 body {{ margin: 1rem 1.5rem; font-family: system-ui, sans-serif; --map-height: calc(100vh - 6.5rem); }}

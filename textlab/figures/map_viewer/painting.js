@@ -1,4 +1,6 @@
-const NUDGES = [0, -0.5, 0.5, -1, 1]; // Up or down, in a name's own heights.
+const NUDGES = [0, -0.5, 0.5, -1, 1, -1.5, 1.5]; // Up or down, in a name's own heights.
+const MOST_COVERED = 0.3; // A name moves aside if it would lie on more points than this share of its group.
+const CELL = 6;
 const UNSELECTED = -2; // A code of -1 is a document in no group.
 const FEW_NAMES = 24, FADED = "#9aa1b1", PIN = "#ffd43b", PIN_INK = "#1f2433", ARROW = 40;
 
@@ -63,16 +65,19 @@ function paintBox(pen, { camera, projection }) {
 }
 
 // Outlined in the page's colour, as on a road map: a box would hide the points that it names.
-function paintNames(pen, { look, frame, projection, ink, paper, font }, taken) {
+function paintNames(pen, { look, frame, projection, pixels, ink, paper, font }, taken) {
+  const pointsUnder = pointCounter(frame, pixels);
   const size = look.names.length <= FEW_NAMES ? 13 : 11, leading = 1.25 * size, written = [];
   Object.assign(pen, { font: `600 ${size}px ${font}`, strokeStyle: paper, lineWidth: 3.5 });
-  for (const { lines, spot, colour } of look.names) {
+  for (const { lines, spot, colour, size: members } of look.names) {
     const [across, down] = project(projection, spot);
     const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 6, height = leading * lines.length + 1;
     const x = clamp(across, frame.x + width / 2, frame.x + frame.width - width / 2);
     const ys = NUDGES.map((nudge) => clamp(down + nudge * height, frame.y + height / 2, frame.y + frame.height - height / 2));
     const hits = (y) => (box) => 2 * Math.abs(box.x - x) < box.width + width && 2 * Math.abs(box.y - y) < box.height + height;
-    const y = ys.find((y) => ![...taken, ...written].some(hits(y)));
+    const free = ys.filter((y) => ![...taken, ...written].some(hits(y)));
+    const covered = free.map((y) => Math.max(pointsUnder(x, y, width, height), MOST_COVERED * members));
+    const y = free[covered.indexOf(Math.min(...covered))];
     if (y === undefined || !within(frame, across, down)) continue;
     written.push({ x, y, width, height, lines });
     // Enough of a group's colour to match it with its points, and enough ink to read.
@@ -85,6 +90,19 @@ function paintNames(pen, { look, frame, projection, ink, paper, font }, taken) {
     });
   }
   return written;
+}
+
+// Counts on a grid, since every frame asks about several places for each name.
+function pointCounter(frame, [across, down]) {
+  const columns = Math.ceil(frame.width / CELL) + 2, counts = new Uint32Array(columns * (Math.ceil(frame.height / CELL) + 2));
+  const column = (x) => Math.round((x - frame.x) / CELL), row = (y) => Math.round((y - frame.y) / CELL);
+  across.forEach((x, point) => within(frame, x, down[point]) && counts[row(down[point]) * columns + column(x)]++);
+  return (x, y, width, height) => {
+    let sum = 0;
+    for (let at = row(y - height / 2); at <= row(y + height / 2); at++)
+      for (let along = column(x - width / 2); along <= column(x + width / 2); along++) sum += counts[at * columns + along] ?? 0;
+    return sum;
+  };
 }
 
 function paintRing(pen, { ink, paper }, x, y) {

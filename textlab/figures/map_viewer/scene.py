@@ -90,6 +90,7 @@ class Scene:
             {
                 "lines": _lines(texts[code]),
                 "spot": densest_spot(self.points[codes == code]).tolist(),
+                "size": int(sizes[code]),
                 "colour": colours[code] if colours else None,
             }
             for code in np.argsort(-sizes, kind="stable")

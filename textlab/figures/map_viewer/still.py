@@ -14,8 +14,10 @@ from textlab.figures.printing.plain import from_the_side
 from textlab.figures.theme import MUTED, themed
 
 _WIDTH, _HEIGHT = 760, 560
-_NUDGES = (0, -0.5, 0.5, -1, 1)
+_NUDGES = (0, -0.5, 0.5, -1, 1, -1.5, 1.5)
 """Up or down, in a name's own heights."""
+_MOST_COVERED = 0.3
+"""A name moves aside if it would lie on more points than this share of its group."""
 
 
 def map_figure(scene: Scene, look: dict[str, Any]) -> go.Figure:
@@ -37,8 +39,8 @@ def map_figure(scene: Scene, look: dict[str, Any]) -> go.Figure:
     for group in look["legend"]:
         name = for_chart(shortened(group["name"], 40))
         figure.add_scatter(x=[None], y=[None], mode="markers", name=name, marker={"color": group["colour"]})
-    names = [(name["lines"], on_page(np.array([name["spot"]]))[0]) for name in look["names"]]
-    notes = _names(names)
+    names = [(name["lines"], on_page(np.array([name["spot"]]))[0], name["size"]) for name in look["names"]]
+    notes = _names(names, np.column_stack([x, y]))
     if look["outside"]:
         text = tr(
             "Points outside this view: {outside} of {total}", outside=f"{look['outside']:,}", total=f"{len(codes):,}"
@@ -50,15 +52,17 @@ def map_figure(scene: Scene, look: dict[str, Any]) -> go.Figure:
     return themed(figure, _HEIGHT, width=_WIDTH, showlegend=True, annotations=notes, **axes)
 
 
-def _names(names: list[tuple[list[str], Floats]]) -> list[dict[str, Any]]:
+def _names(names: list[tuple[list[str], Floats, int]], points: Floats) -> list[dict[str, Any]]:
     """Returns an annotation for each name that finds room at its spot. Earlier names choose first."""
     size, frame = 14 if len(names) <= 24 else 11, np.array([_WIDTH, _HEIGHT]) - 50
     centres, halves, notes = np.zeros((0, 2)), np.zeros((0, 2)), []
-    for lines, spot in names:
+    for lines, spot, members in names:
         half = np.array([0.54 * max(map(display_width, lines)) + 0.5, 1.3 * len(lines) + 0.3]) * size / 2 / frame
         places = (np.clip(spot + np.array([0, 2 * nudge * half[1]]), half, 1 - half) for nudge in _NUDGES)
-        free = next((at for at in places if not (np.abs(at - centres) < half + halves).all(axis=1).any()), None)
-        if free is not None and (np.abs(spot - 0.5) <= 0.5).all():
+        clear = [at for at in places if not (np.abs(at - centres) < half + halves).all(axis=1).any()]
+        if clear and (np.abs(spot - 0.5) <= 0.5).all():
+            covered = [max((np.abs(points - at) < half).all(axis=1).sum(), _MOST_COVERED * members) for at in clear]
+            free = clear[int(np.argmin(covered))]
             centres, halves = np.vstack([centres, free]), np.vstack([halves, half])
             look = {"font": {"size": size}, "bgcolor": "rgba(255, 255, 255, 0.8)", "showarrow": False}
             notes.append({"text": "<br>".join(map(for_chart, lines)), "x": free[0], "y": free[1], **look})

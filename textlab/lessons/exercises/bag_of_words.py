@@ -21,7 +21,7 @@ def matrix(random: Random) -> Problem:
         Message("Make the document-term matrix of these texts, with one column for each word."),
         [texts_table(texts)],
         [
-            whole(Message("Columns"), columns, listing(terms.names)),
+            whole(Message("Number of columns"), columns, listing(terms.names)),
             whole(Message("Cells that are not 0"), filled, added(np.diff(terms.counts.indptr))),
             share(Message("Sparsity"), 1 - filled / (rows * columns), f"1 − {filled} / ({rows} × {columns})"),
         ],

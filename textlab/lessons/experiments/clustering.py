@@ -240,7 +240,7 @@ EXPERIMENTS = {
     ),
     "silhouette": Experiment(
         silhouette,
-        (Number("k", Message("Clusters"), 2, _MOST_CLUSTERS, 5, follows_classes=True),),
+        (Number("k", Message("Number of clusters"), 2, _MOST_CLUSTERS, 5, follows_classes=True),),
         "clusters",
         needs=Needs.TEXTS,
     ),

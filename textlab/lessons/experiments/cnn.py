@@ -36,7 +36,7 @@ _ONE_WINDOW = replace(
 )
 _STAGES = {
     "Matrix": Message("Matrix"),
-    "Filters": Message("Filters"),
+    "Filters": Message.in_context("stage of a network", "Filters"),
     "Pooling": Message("Pooling"),
     "Output": Message("Output"),
 }

@@ -29,7 +29,7 @@ _NEARLY_ALL = 0.9
 _MEASURES = {measure: WEIGHTS[measure] for measure in ("count", "jaccard")}
 _NETWORK_TERMS, _LINKS, _COMMONEST = 28, 30, 5
 _CANVAS = (620, 370)
-_MODEL = Message("This is LDA by Gibbs sampling, without stop words. It never sees the labels.")
+_MODEL = Message("This is latent Dirichlet allocation by Gibbs sampling, without stop words. It never sees the labels.")
 
 Fitted = dict[tuple[str, int], dict[str, Any]]
 """By the number of topics and the seed: each topic's top "words", and each document's "shares"."""
@@ -153,7 +153,7 @@ def _share_of_commonest(found: WordNetwork) -> float:
 EXPERIMENTS = {
     "mixtures": Experiment(
         mixtures,
-        (Choice("topics", Message("Topics"), _NUMBERS, _USUAL_NUMBER, ordered=True),),
+        (Choice("topics", Message("Number of topics"), _NUMBERS, _USUAL_NUMBER, ordered=True),),
         "clusters",
         needs=Needs.TEXTS,
         slow=fit_topics,

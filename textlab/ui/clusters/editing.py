@@ -6,13 +6,15 @@ import numpy as np
 import streamlit as st
 
 from textlab.cluster.hierarchy import Change, ThemeEdit
+from textlab.cluster.result import Clustering
 from textlab.cluster.themes import LONGEST_NAME, ThemeLevels
 from textlab.core.digest import digest
 from textlab.core.escaping import for_html, shortened
 from textlab.core.messages import tr, tr_plural
 from textlab.ui.clusters.state import ShownClustering
 from textlab.ui.components import controls, messages, session
-from textlab.workspace.clusterings import add_edit, level_key, undo_edit
+from textlab.workspace import label_edits
+from textlab.workspace.clusterings import add_edit, level_key, undo_edit, with_edits
 
 _PARTS_LISTED = 5
 _WIDTH = 340
@@ -36,8 +38,9 @@ def level_switch(levels: ThemeLevels) -> int:
     )
 
 
-def undo_line(levels: ThemeLevels) -> None:
+def undo_line(shown: ShownClustering) -> None:
     """Says what the last edit did, and offers to undo it."""
+    levels = shown.levels
     if not (edits := levels.clustering.edits):
         return
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right", wrap=False):
@@ -47,7 +50,8 @@ def undo_line(levels: ThemeLevels) -> None:
             tr("Undo"),
             "clusters-undo",
             icon=":material/undo:",
-            on_click=lambda: undo_edit(session.workspace(), levels.clustering),
+            on_click=_keeping_labels_in_step,
+            args=(shown, lambda: undo_edit(session.workspace(), levels.clustering)),
         )
 
 
@@ -75,7 +79,10 @@ def _name_input(shown: ShownClustering, cluster: int) -> None:
             shown, lambda: shown.levels.renaming(shown.level, shown.themes[cluster], st.session_state[key])
         ),
         placeholder=tr("Leave empty to use the default name"),
-        help=tr("Press Enter to save the name. Themes with the same name become one class when you make labels."),
+        help=tr(
+            "Press Enter to save the name. Labels that you made from this theme get the new name too. "
+            "Themes with the same name become one class when you make labels."
+        ),
     )
 
 
@@ -116,7 +123,26 @@ def _split_button(shown: ShownClustering, cluster: int) -> None:
 
 def _saving(shown: ShownClustering, edit: Callable[[], ThemeEdit]) -> Callable[[], None]:
     """Returns a widget's callback. The edit is made only then, from what the widgets hold."""
-    return lambda: add_edit(session.workspace(), shown.levels.clustering, edit())
+    return lambda: _keeping_labels_in_step(
+        shown, lambda: add_edit(session.workspace(), shown.levels.clustering, edit())
+    )
+
+
+def _keeping_labels_in_step(shown: ShownClustering, change: Callable[[], None]) -> None:
+    """Makes a change to the themes. If that renames one, the labels that were made from it follow."""
+    workspace = session.workspace()
+
+    def themes() -> Clustering:
+        return ThemeLevels(with_edits(workspace, shown.levels.clustering)).at(shown.level)
+
+    before = themes()
+    change()
+    after = themes()
+    if (loaded := workspace.loaded) is None or not np.array_equal(before.assignments, after.assignments):
+        return
+    for cluster, (old, new) in enumerate(zip(before.names, after.names, strict=True)):
+        if old != new and (positions := loaded.positions_of(shown.corpus, after.members(cluster))) is not None:
+            label_edits.follow_renamed_group(loaded, positions, old, new, shared=old in after.names)
 
 
 def _described(levels: ThemeLevels, edit: ThemeEdit) -> str:

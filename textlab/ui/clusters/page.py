@@ -66,7 +66,7 @@ def clusters_page() -> None:
     _remember_shown(corpus, recipe, task, levels.clustering)
     with st.container(horizontal=True, vertical_alignment="bottom", key="clusters-level"):
         shown = ShownClustering(corpus, preparation, levels, editing.level_switch(levels))
-        editing.undo_line(levels)
+        editing.undo_line(shown)
     if found.found_among is not None:
         messages.caption(placement_in_words(shown.clustering))
     with toolbar:

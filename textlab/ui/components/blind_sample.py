@@ -9,13 +9,14 @@ from textlab.jobs.labelling import cross_fitting_task
 from textlab.predict.cross_fitting import feature_recipe
 from textlab.predict.prediction_powered import RandomSample
 from textlab.predict.prevalence import Shares
-from textlab.ui.components import jobs, label_these, messages, navigation, session
+from textlab.ui.components import jobs, label_these, messages, navigation, runs, session
 from textlab.workspace import label_edits
 from textlab.workspace.imports import subset_in_use
 from textlab.workspace.labels import LoadedCorpus
 
 QUEUE_VIEW = "unlabelled"
 BLIND_VIEW = "blind-sample"
+FINISH_VIEW = "label-the-rest"
 
 _ARROW = ":material/arrow_forward:"
 
@@ -57,7 +58,8 @@ def explain_missing_score() -> None:
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             blind_sample_button(tr("Label a blind sample"), primary=True)
-            navigation.link("predict", tr("Train without a test"))
+            if st.button(tr("Train without a test"), icon=_ARROW, icon_position="right"):
+                runs.train_on_predict()
         messages.caption(tr("To see only how well a model copies these labels, use the switch on the left."))
 
 

@@ -204,8 +204,12 @@ def _class_counts(chosen: ChosenTerm, positions: Ints) -> None:
     shares = having / np.maximum(sizes, 1)
     top = [int(code) for code in np.argsort(-shares, kind="stable")[:_CLASSES_NAMED] if having[code]]
     top = sorted(top) if labels.ordered else top
-    counts = {code: tr("{having:,} of {size:,}", having=having[code], size=sizes[code]) for code in top}
-    parts = [f"<span>{_label(labels, [code])}: {for_html(count)}</span>" for code, count in counts.items()]
+    counts = {
+        code: tr("{share:.0%} ({having:,} of {size:,})", share=shares[code], having=having[code], size=sizes[code])
+        for code in top
+    }
+    parts = [f"<span>{for_html(tr('Documents that contain it, by class:'))}</span>"] * bool(top)
+    parts += [f"<span><b>{_label(labels, [code])}</b> {for_html(count)}</span>" for code, count in counts.items()]
     if more := np.count_nonzero(having) - len(top):
         rest = tr_plural("{count:,} more class", "{count:,} more classes", more)
         parts.append(f"<span>{for_html(rest)}</span>")

@@ -18,6 +18,8 @@ from textlab.ui.components import messages, session
 
 T = TypeVar("T")
 
+MOST_VIEWS = 5
+
 
 def remembered(widget: Callable[..., Any], label: str, key: str, default: Any, **options: Any) -> Any:
     """Any input widget with a JSON value, such as `remembered(st.toggle, "Stem", "stem", False)`.
@@ -73,8 +75,10 @@ def choices(label: str, key: str, among: Sequence[T], default: Sequence[T] = (),
 def view(key: str, titles: Mapping[str, object], more: Mapping[str, object] | None = None) -> str:
     """Tabs of which only the open one is computed, and which stay as they were left.
 
-    The views in `more` are in a menu. Such a view has a tab only while it is open.
+    The views in `more`, and any after the fifth, are in a menu. Such a view has a tab only while it is open.
     """
+    more = {**dict(list(titles.items())[MOST_VIEWS:]), **(more or {})}
+    titles = dict(list(titles.items())[:MOST_VIEWS])
     options: dict[str, Any] = {"widget": st.segmented_control, "label_visibility": "collapsed", "wrap": True}
     if not more:
         return choice(tr("View"), key, titles, **options)

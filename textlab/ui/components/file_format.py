@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from textlab.core import Message
 from textlab.core.digest import digest
 from textlab.core.messages import tr
 from textlab.corpus.formats.encoding import ENCODINGS, UTF_8
@@ -114,7 +115,10 @@ def _boxes(source: ImportSource) -> dict[str, _Box]:
         boxes["quotes"] = _Box(tr("Quotation marks"), meanings, source.overrides.get("quotes"), 135)
     if found.encoding or found.layout:
         boxes["layout"] = _Box(
-            tr("Layout"), LAYOUTS, in_use.get("layout"), 135 if source.found and found.layout == "table" else 220
+            Message.in_context("of a file", "Layout"),
+            LAYOUTS,
+            in_use.get("layout"),
+            135 if source.found and found.layout == "table" else 220,
         )
     return boxes
 

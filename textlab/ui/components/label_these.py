@@ -124,7 +124,7 @@ def _confirm(loaded: LoadedCorpus, wanted: Callable[[], tuple[Ints, Labels]], so
         if made := edit and asked_for == given.digest and edit.id not in loaded.log.undone:
             undo_line(loaded, edit, key)
         else:
-            count = _count_to_label(loaded, places, key)
+            count = _count_to_label(loaded, places, given, key)
             st.button(
                 tr_plural("Label {count:,} document", "Label {count:,} documents", count),
                 f"{key}-confirm",
@@ -139,22 +139,28 @@ def _confirm(loaded: LoadedCorpus, wanted: Callable[[], tuple[Ints, Labels]], so
                 tr("Models learn from such labels, but are not tested on them. To get a score, label a blind sample.")
             )
         with st.container(horizontal=True):
-            navigation.link("label", tr("Label"))
+            navigation.link("label")
             if made:
-                navigation.link("train", tr("Train"))
+                navigation.link("train")
 
 
-def _count_to_label(loaded: LoadedCorpus, places: Ints, key: str) -> int:
+def _count_to_label(loaded: LoadedCorpus, places: Ints, given: Labels, key: str) -> int:
+    """Returns how many labels the button would change, and asks about the documents that have another one."""
+    try:
+        unlabelled, in_all = (
+            int(label_edits.changes_by(loaded, places, given, over)[1].sum()) for over in (False, True)
+        )
+    except InputError:  # There is no usable name yet.
+        unlabelled, in_all = int(loaded.now()[1].open[places].sum()), len(places)
     if loaded.now()[0].labels.several:
         messages.caption(tr("The documents keep the labels that they have, and get this one too."))
-        return len(places)
-    unlabelled = int(loaded.now()[1].open[places].sum())
-    if len(places) in (1, unlabelled):
-        return len(places)
+        return in_all
+    if len(places) == 1 or in_all == unlabelled:
+        return in_all
     label = tr_plural(
         "Also relabel the {count:,} document that has a label",
         "Also relabel the {count:,} documents that have a label",
-        len(places) - unlabelled,
+        in_all - unlabelled,
     )
     help_text = tr("You can undo this, because the uploaded labels are never overwritten. Blind labels do not change.")
-    return len(places) if st.checkbox(label, key=f"{key}-overwrite", help=help_text) else unlabelled
+    return in_all if st.checkbox(label, key=f"{key}-overwrite", help=help_text) else unlabelled

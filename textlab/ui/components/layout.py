@@ -11,10 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 from textlab import catalog
 from textlab.core import Corpus, InputError, Message, Method, Recipe, Stage, Step
 from textlab.core.escaping import for_html
-from textlab.core.messages import tr
+from textlab.core.messages import tr, tr_plural, translated_formula
 from textlab.evaluate.splits import usable_rows
 from textlab.storage.tables import TOO_MUCH_FOR_EXCEL, to_csv, to_parquet, to_xlsx
-from textlab.ui.components import controls, messages, navigation, session
+from textlab.ui.components import controls, guide, messages, navigation, session
 from textlab.ui.components.imports import open_sample
 from textlab.ui.components.take_away import Methods, figure_menu, forget_recipes, note_recipe, table_menu
 
@@ -25,10 +25,12 @@ FORMAT_NAMES = {".xlsx": Message("Excel"), ".csv": Message("CSV"), ".parquet": M
 _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
 
 
-def header(title: str, purpose: str) -> None:
+def header(purpose: str) -> None:
     forget_recipes()
-    st.title(title, anchor=False)
-    st.caption(purpose)
+    with st.container(key="guide-place"):  # Always there, so that the page keeps its place when the steps go.
+        hint = guide.steps_bar()
+    st.title(str(navigation.TITLES[session.page_name()]), anchor=False)
+    st.caption(str(hint or purpose))
 
 
 def require_corpus() -> Corpus:
@@ -109,10 +111,12 @@ def number_of_bars(key: str, default: int = 20) -> int:
 
 
 def recipe_line(recipe: Recipe) -> None:
-    """The steps in effect, as a row of chips."""
+    """Draws one line that names the last step, and opens to show them all."""
     note_recipe(recipe)
     chips = "".join(f"<span>{for_html(step.describe())}</span>" for step in recipe.steps)
-    st.html(f'<div class="tl-recipe" aria-label="{for_html(tr("Steps in use"))}">{chips}</div>')
+    last = recipe.steps[-1].describe()
+    line = tr_plural("{count} step: {last}", "{count} steps, ending with {last}", len(recipe.steps), last=last)
+    st.html(f'<details class="tl-recipe"><summary>{for_html(line)}</summary><div>{chips}</div></details>')
     first = recipe.steps[0]
     prepared = isinstance(first, Step) and first.method.stage is Stage.PREPROCESS
     if not prepared and catalog.reads_raw_text(recipe.steps):
@@ -165,7 +169,7 @@ def formula_and_merits(method: Method) -> None:
     strengths.html(f"<b>{for_html(tr('Strengths'))}</b><br>{for_html(method.strengths)}")
     limits.html(f"<b>{for_html(tr('Limits'))}</b><br>{for_html(method.limits)}")
     if method.formula:  # Last, since the words are what most people choose by.
-        st.latex(method.formula)
+        st.latex(translated_formula(method.formula))
 
 
 def require_labels(corpus: Corpus) -> None:

@@ -6,6 +6,8 @@ import streamlit as st
 
 from textlab.core.escaping import for_html
 
+_WARNING_KEY = "page-warning"
+
 
 def problem(message: object) -> None:
     """Shows what went wrong, and the next step."""
@@ -13,7 +15,13 @@ def problem(message: object) -> None:
 
 
 def warning(message: object) -> None:
-    _box("warning", [message], "status")
+    """Only a page's first warning stands out, so draw the one that matters most first. Later ones look like notices."""
+    is_first = st.session_state.setdefault(_WARNING_KEY, str(message)) == str(message)
+    _box("warning" if is_first else "notice", [message], "status")
+
+
+def forget_warning() -> None:
+    st.session_state.pop(_WARNING_KEY, None)
 
 
 def notices(lines: Iterable[object]) -> None:

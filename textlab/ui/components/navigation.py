@@ -9,20 +9,20 @@ _PAGES = {
     "corpus": (Message("Corpus"), "library_books"),
     "preprocess": (Message("Preprocess"), "tune"),
     "projects": (Message("Projects"), "folder_open"),
-    "terms": (Message("Terms"), "bar_chart"),
+    "terms": (Message.in_context("page", "Terms"), "bar_chart"),
     "embeddings": (Message("Embeddings"), "hub"),
-    "map": (Message("Map"), "scatter_plot"),
+    "map": (Message.in_context("page", "Map"), "scatter_plot"),
     "clusters": (Message("Clusters"), "bubble_chart"),
     "report": (Message("Report"), "description"),
-    "label": (Message("Label"), "rate_review"),
+    "label": (Message.in_context("page", "Label"), "rate_review"),
     "train": (Message("Train"), "model_training"),
     "evaluate": (Message("Evaluate"), "fact_check"),
     "predict": (Message("Predict"), "label"),
-    "tagging": (Message("Tagging"), "sell"),
+    "tagging": (Message("Word tagging"), "sell"),
     "lessons": (Message("Lessons"), "school"),
     "homework": (Message("Homework"), "edit_note"),
     "methods": (Message("Methods"), "menu_book"),
-    "hosting": (Message("Class"), "groups"),
+    "hosting": (Message("Classroom"), "groups"),
 }
 """Each page's title and icon, by the name of its script."""
 TITLES = {name: title for name, (title, _) in _PAGES.items()}
@@ -49,5 +49,6 @@ def former_pages() -> list[st.Page]:
     return [st.Page(review, title=str(TITLES["label"]), url_path="review", visibility="hidden")]
 
 
-def link(name: str, label: str) -> None:
-    st.page_link(page(name), label=label, icon=":material/arrow_forward:", icon_position="right")
+def link(name: str, label: str = "") -> None:
+    """Without a `label`, it shows the page's title."""
+    st.page_link(page(name), label=label or str(TITLES[name]), icon=":material/arrow_forward:", icon_position="right")

@@ -95,8 +95,8 @@ def _work_without_corpus(project: Project) -> None:
     if project.corpus is None and (work := saved_work(project)):
         with st.container(horizontal=True, vertical_alignment="center"):
             messages.notices([tr("This project has no corpus, but it holds saved work: {work}.", work=work)])
-            navigation.link("predict", tr("Predict"))
-            navigation.link("tagging", tr("Tagging"))
+            navigation.link("predict")
+            navigation.link("tagging")
 
 
 def _offer_earlier_work() -> None:

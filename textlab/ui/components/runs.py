@@ -4,13 +4,14 @@ import streamlit as st
 
 from textlab.core import Corpus
 from textlab.evaluate.evaluation import Evaluation
-from textlab.jobs.offered_models import OfferedModels
+from textlab.jobs.offered_models import NEW_MODEL, OfferedModels
 from textlab.ui.components import navigation, session
 
 EVALUATE_VIEW_KEY = "evaluate.view"
 MODEL_KEY = "predict.model"
 PREDICT_VIEW_KEY, CORPUS_VIEW = "predict.view", "label-this-corpus"
 RESULT_VIEW_KEY, SHARES_VIEW = "predict.result", "class-shares"
+TRAIN_NOW_KEY = "predict-train-now"
 
 _TO_SHOW_KEY = "evaluate-asked-for"
 _TO_USE_KEY = "predict-asked-for"
@@ -31,6 +32,13 @@ def take_run_to_show() -> str | None:
 def use_run(key: str) -> None:
     """Makes the Predict page open on this run next time."""
     st.session_state[_TO_USE_KEY] = key
+
+
+def train_on_predict() -> None:
+    """Opens the Predict page, which then trains the model that is set on Train without asking again."""
+    use_run(NEW_MODEL)
+    st.session_state[TRAIN_NOW_KEY] = True
+    st.switch_page(navigation.page("predict"))
 
 
 def go_to_corpus_shares(run_key: str | None) -> None:

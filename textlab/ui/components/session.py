@@ -17,6 +17,7 @@ from textlab.core import Recipe, Steps, scope
 from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.environment import home_folder
+from textlab.core.messages import SOURCE_LOCALE, best_locale, configured_locale
 from textlab.core.recipe import SEED
 from textlab.jobs.board import JOB_WORKERS, JobBoard
 from textlab.preprocess.language import in_any_language, in_language
@@ -81,7 +82,26 @@ def _enter(project_id: str) -> Project:
 
 
 def _scope_in(project: Project) -> scope.Scope:
-    return replace(scope_of(project), locale=st.session_state.get(LOCALE_KEY, ""))
+    return replace(scope_of(project), locale=locale())
+
+
+def locale() -> str:
+    """Returns this tab's language: the one that its user chose, or else the server's, or else the browser's."""
+    if LOCALE_KEY not in st.session_state:
+        st.session_state[LOCALE_KEY] = locale_of(projects(), st.context.headers.get("accept-language", ""))
+    return str(st.session_state[LOCALE_KEY])
+
+
+def locale_of(person: Projects, accept_language: str) -> str:
+    chosen = best_locale([str(person.preferences.get("locale", ""))])
+    return chosen or configured_locale() or best_locale(accept_language.split(",")) or SOURCE_LOCALE
+
+
+def set_locale(chosen: str) -> None:
+    """Call it from a callback. The choice also holds for the tabs that this person opens later."""
+    st.session_state[LOCALE_KEY] = chosen
+    _enter(workspace().id)
+    projects().preferences.set("locale", chosen)
 
 
 def switch_to(project: Project) -> None:

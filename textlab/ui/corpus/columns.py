@@ -41,7 +41,7 @@ def column_choices(whole: Corpus, source: ImportSource) -> None:
     def wiring(role: str) -> dict[str, Any]:
         return {"key": keys[role], "on_change": change, "args": (role,)}
 
-    text, label, kind, language = st.columns([1.3, 1.1, 1.15, 0.85], vertical_alignment="bottom")
+    text, label, kind, language = st.columns([1.15, 1, 1.15, 1.05], vertical_alignment="bottom")
     hint = tr("Choose several, such as a subject and a body, to join them. The other columns stay as metadata.")
     text.multiselect(tr("Text column"), columns, list(whole.text_columns), help=hint, **wiring("text"))
     labels = [NO_LABEL, *(name for name in columns if name not in whole.text_columns)]
@@ -61,7 +61,9 @@ def column_choices(whole: Corpus, source: ImportSource) -> None:
         label_kind.kind_of_label(whole, source)
     codes = list(LANGUAGES)
     titles = {code: str(title) for code, title in LANGUAGES.items()}
-    language.selectbox(tr("Language"), codes, codes.index(whole.language), titles.__getitem__, **wiring("language"))
+    language.selectbox(
+        tr("Language of the texts"), codes, codes.index(whole.language), titles.__getitem__, **wiring("language")
+    )
     preview.first_rows(whole, source)
 
 

@@ -24,16 +24,18 @@ _Filter = tuple[Message, Mask]
 
 def overview(corpus: Corpus) -> None:
     lengths = memo(digest("lengths", corpus.text_digest), lambda: corpus.texts.str.len_chars().to_numpy().astype(int))
-    left, right = st.columns(2)
     classes = int((corpus.labels.sizes() > 0).sum())
+    left, right = st.columns(2) if corpus.labels.labelled.any() else (None, st.container())
     order = tr("The number of documents in each class")
     if classes > figures.BARS_IN_VIEW and not corpus.labels.ordered:
         order = tr("The largest come first. Scroll to see all {classes:,}.", classes=classes)
     if classes and corpus.labels.several:
         mean = corpus.labels.sizes().sum() / corpus.labels.labelled.sum()
         order = tr("On average, a document has {mean:.2f} of the {classes:,} labels.", mean=mean, classes=classes)
-    with left.card(tr("Class sizes"), caption=order if classes else None):
-        filters = _classes(corpus)
+    filters = []
+    if left is not None:
+        with left.card(tr("Class sizes"), caption=order if classes else None):
+            filters = _classes(corpus)
     median = tr_plural("Median: {count:,} character", "Median: {count:,} characters", round(float(np.median(lengths))))
     with right.card(tr("Lengths"), caption=median):
         filters += _lengths(corpus, lengths)
@@ -66,10 +68,6 @@ def labels_together(corpus: Corpus) -> None:
 
 def _classes(corpus: Corpus) -> list[_Filter]:
     labels = corpus.labels
-    if not labels.labelled.any():
-        messages.caption(tr("These texts have no labels. Terms, maps and clusters work without them."))
-        messages.caption(tr("To train a classifier, choose a label column above."))
-        return []
     figure = figures.class_sizes(labels)
     with st.container(height=figures.HEIGHT if figure.layout.height > figures.HEIGHT else "content", border=False):
         selection = layout.chart(

@@ -1,15 +1,17 @@
 """The Corpus page: the ways to get a corpus, or the loaded one with its views."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from textlab.core import Corpus
 from textlab.core.escaping import for_html
 from textlab.core.messages import tr
 from textlab.corpus.public import shown_credit
-from textlab.ui.components import controls, messages, navigation, preload, project_switching, session
+from textlab.ui.components import controls, messages, preload, project_switching, session
 from textlab.ui.components.changes import label_changes_view, ways_to_group
 from textlab.ui.components.ratings import rating_sources
-from textlab.ui.corpus import add_rows, batches, columns, overview, passages, sources, subset
+from textlab.ui.corpus import add_rows, batches, columns, overview, passages, sources, start, subset
 from textlab.ui.corpus.ratings import ratings_view
 from textlab.workspace import imports
 
@@ -29,19 +31,26 @@ def corpus_page() -> None:
     with st.container():
         add_rows.add_rows_panel(loaded)
         batches.just_added(loaded)
-    with st.container(border=True):
+    st.html(Path(__file__).with_name("style.css"))
+    tasks, about = st.columns([1, 2.3], gap="medium")
+    with tasks.container(key="corpus-tasks"):
+        start.task_menu(corpus)
+    with about.container(border=True, key="corpus-card"):
         _headline(corpus)
+        start.facts(corpus)
         columns.column_choices(whole, source)
         columns.label_question(whole, source)
         batches.batch_list(loaded)
         passages.passages_line(corpus)
         messages.notices(corpus.notices)
         columns.skipped_files(source)
+    with about:
+        start.done_so_far(corpus)
 
     views = {"overview": tr("Overview"), "health": tr("Health"), "subset": tr("Subset")}
     views |= {"changes": tr("Changes")} if corpus.labels.labelled.any() and ways_to_group(corpus) else {}
-    views |= {"together": tr("Labels together")} if corpus.labels.several else {}
     views |= {"ratings": tr("Ratings")} if rating_sources(corpus) else {}
+    views |= {"together": tr("Labels together")} if corpus.labels.several else {}
     match controls.view("corpus.view", views):
         case "overview":
             overview.overview(corpus)
@@ -64,6 +73,3 @@ def _headline(corpus: Corpus) -> None:
         credit = f"<p class='tl-caption'>{for_html(shown_credit(corpus.credit))}</p>" if corpus.credit else ""
         st.html(f"<span class='tl-heading'>{for_html(corpus.name)}</span>{aside}{credit}")
         add_rows.add_rows_button()
-        if (corpus.has_text & ~corpus.labels.labelled).any():
-            navigation.link("label", tr("Label the rest") if corpus.labels.labelled.any() else tr("Label the texts"))
-        navigation.link("preprocess", tr("Next: Preprocess"))

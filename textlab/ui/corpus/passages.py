@@ -71,10 +71,20 @@ def _form(corpus: Corpus, in_rows: bool) -> None:
             options = {"min_value": FEWEST_WORDS, "max_value": MOST_WORDS, "step": 50, "width": 140}
             options_help = tr("Passages end with a sentence, so their lengths vary around this number.")
             words = controls.remembered(
-                st.number_input, tr("Words"), "corpus.passages.words", USUAL_WORDS, help=options_help, **options
+                st.number_input,
+                tr("Number of words"),
+                "corpus.passages.words",
+                USUAL_WORDS,
+                help=options_help,
+                **options,
             )
             unit = str(words or USUAL_WORDS)
-        st.button(tr("Split"), type="primary", on_click=_split, args=(corpus, unit, in_rows))
+        st.button(
+            str(Message.in_context("into passages", "Split")),
+            type="primary",
+            on_click=_split,
+            args=(corpus, unit, in_rows),
+        )
     messages.caption(
         tr("The passages go into a new project, each with its document's columns. This one stays as it is.")
     )

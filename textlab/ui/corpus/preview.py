@@ -17,7 +17,7 @@ _ROWS, _COLUMNS, _CHARACTERS = 4, 40, 300
 
 
 def first_rows(whole: Corpus, source: ImportSource) -> None:
-    """Open for the user's own files, so that a wrong guess is seen before any work is built on it."""
+    """Open at first, so that a wrong guess is seen before any work is built on it."""
     if source.found is None:
         return
     title = tr("First rows and file format ({format})", format=source.found.format_title)
@@ -26,10 +26,10 @@ def first_rows(whole: Corpus, source: ImportSource) -> None:
     def remember() -> None:
         settings.set(_OPEN, bool(st.session_state[key]))
 
-    is_open = bool(settings.get(_OPEN, not whole.credit))
+    is_open = bool(settings.get(_OPEN, True))
     with st.expander(title, expanded=is_open, icon=":material/table_view:", key=key, on_change=remember):
-        format_boxes(source, "format", partial(actions.read_again, source))
         _rows(whole)
+        format_boxes(source, "format", partial(actions.read_again, source))
 
 
 def _rows(whole: Corpus) -> None:
@@ -45,7 +45,7 @@ def _rows(whole: Corpus) -> None:
     for place, name in enumerate(names):
         if name in whole.text_columns:
             column = st.column_config.TextColumn(
-                tr("Text: {column}", column=name), width=420 if len(names) > 1 else None
+                tr("Text: {column}", column=name), width=330 if len(names) > 1 else None
             )
         else:
             column = st.column_config.TextColumn(tr("Label: {column}", column=name) if name in labels else name)

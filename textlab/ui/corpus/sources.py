@@ -11,13 +11,14 @@ from textlab.classroom import participants
 from textlab.core import InputError, Message, scope
 from textlab.core.escaping import for_html
 from textlab.core.labels import natural_order
-from textlab.core.messages import joined, tr
+from textlab.core.messages import SOURCE_LOCALE, joined, tr
 from textlab.corpus.imports import ImportAttempt, Upload
+from textlab.corpus.languages import LANGUAGES
 from textlab.corpus.public import PUBLIC_CORPORA, PublicCorpus
-from textlab.corpus.samples import SAMPLES, Sample
+from textlab.corpus.samples import REVIEW_SAMPLES, SAMPLES, Sample
 from textlab.corpus.table import InputFile
 from textlab.jobs.runner import State
-from textlab.ui.components import jobs, messages, project_switching, session
+from textlab.ui.components import jobs, messages, navigation, project_switching, session
 from textlab.ui.components.file_format import format_boxes
 from textlab.ui.components.imports import IMPORTS_SHELF, dismiss_import, open_sample
 from textlab.ui.corpus import actions
@@ -37,12 +38,14 @@ def welcome() -> None:
         _own_texts()
     with samples.card(tr("Or start with a sample"), icon=":material/rocket_launch:"):
         _samples(first_is_primary=not from_host)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        messages.caption(
+            tr("Then you choose a task: find themes, sort into your categories, compare groups, or train models.")
+        )
+        navigation.link("lessons", tr("Or learn text mining first"))
     if _allowed_public():
-        with st.card(
-            tr("Public corpora"),
-            icon=":material/public:",
-            caption=tr("TextLab downloads one only when you ask, and then keeps it."),
-        ):
+        with st.expander(tr("Public corpora for benchmarks"), icon=":material/public:"):
+            messages.caption(tr("TextLab downloads one only when you ask, and then keeps it."))
             _public()
 
 
@@ -183,11 +186,18 @@ def _load_pasted(key: str) -> None:
 
 
 def _samples(first_is_primary: bool) -> None:
-    for place, sample in enumerate(SAMPLES):
+    own = REVIEW_SAMPLES.get(session.locale(), REVIEW_SAMPLES[SOURCE_LOCALE])
+    with st.container(gap="xsmall"):
+        st.markdown(f"**{tr('App reviews')}**  \n:small[{own.description}]")
+        with st.container(horizontal=True, gap="xsmall"):
+            for language, sample in sorted(REVIEW_SAMPLES.items(), key=lambda entry: entry[1] != own):
+                kind: Literal["primary", "secondary"] = "primary" if first_is_primary and sample == own else "secondary"
+                title = str(LANGUAGES[language])
+                st.button(title, key=f"sample-{sample.id}", type=kind, on_click=_load_sample, args=(sample,))
+    for sample in SAMPLES:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{sample.title}**  \n:small[{sample.description}]", width="stretch")
-            kind: Literal["primary", "secondary"] = "primary" if first_is_primary and not place else "secondary"
-            st.button(tr("Open"), key=f"sample-{sample.id}", type=kind, on_click=_load_sample, args=(sample,))
+            st.button(tr("Open"), key=f"sample-{sample.id}", on_click=_load_sample, args=(sample,))
     messages.caption(tr("A language model wrote and labelled the samples."))
 
 

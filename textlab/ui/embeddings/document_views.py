@@ -72,7 +72,7 @@ def export_view(shown: ShownEmbedding) -> None:
             icon = ":material/download:"
             st.download_button(tr("Text"), lambda: write_vectors(vectors), f"{name}.txt", on_click="ignore", icon=icon)
             st.download_button(
-                tr("Binary"), lambda: write_vectors(vectors, True), f"{name}.bin", on_click="ignore", icon=icon
+                tr("Binary file"), lambda: write_vectors(vectors, True), f"{name}.bin", on_click="ignore", icon=icon
             )
     with for_documents:
         messages.heading(tr("Document vectors"))
@@ -99,7 +99,7 @@ def export_view(shown: ShownEmbedding) -> None:
     )
     with st.container(horizontal=True):
         for page in ("map", "clusters", "train"):
-            navigation.link(page, str(navigation.TITLES[page]))
+            navigation.link(page)
 
 
 def _ignored_words(shown: ShownEmbedding, query: str) -> list[str]:

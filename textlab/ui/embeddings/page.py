@@ -23,15 +23,15 @@ from textlab.ui.embeddings.neighbours import analogy_view, compare_view, nearest
 from textlab.ui.embeddings.pictures import heat_map_view, map_view, subwords_view
 
 VIEWS = {
-    "nearest": (Message("Nearest"), nearest_view),
+    "nearest": (Message("Similar words"), nearest_view),
+    "search": (Message("Search by meaning"), search_view),
+    "map": (Message("Word map"), map_view),
     "analogies": (Message("Analogies"), analogy_view),
-    "map": (Message("Map"), map_view),
-    "heat-map": (Message("Heat map"), heat_map_view),
     "compare": (Message("Compare"), compare_view),
+    "heat-map": (Message("Heat map"), heat_map_view),
     "subwords": (Message("Subwords"), subwords_view),
     "context": (Message("Context"), context_view),
     "scores": (Message("Scores"), scores_view),
-    "search": (Message("Search"), search_view),
     "export": (Message("Export"), export_view),
 }
 

@@ -84,8 +84,8 @@ def _headings(score: str, others: Sequence[str], overlap: bool, target: Target) 
         "The time to train one model, including its features. "
         "Work that was found in the cache counts for the time that it first took."
     )
-    yield _heading(tr("Train"), meaning)
-    yield _heading(tr("Predict"), tr("The time to label 1,000 documents, including tokenising."))
+    yield _heading(tr("Training time"), meaning)
+    yield _heading(tr("Prediction time"), tr("The time to label 1,000 documents, including tokenising."))
 
 
 def _heading(title: object, meaning: object, left: bool = False) -> str:
@@ -153,8 +153,9 @@ def _as_table(table: Sequence[Standing], keys: Sequence[str], score: str) -> pl.
 
 def _remove_runs_menu(names: Mapping[str, str]) -> None:
     def remove() -> None:
-        for key in st.session_state.pop("evaluate-removed"):
+        for key in st.session_state["evaluate-removed"]:
             remove_run(session.workspace(), key)
+        st.session_state["evaluate-removed"] = []  # Unless it is told, the browser keeps showing the choice.
 
     with st.popover(tr("Remove runs"), icon=":material/delete:"):
         chosen = st.multiselect(

@@ -26,13 +26,13 @@ from textlab.ui.evaluate.state import RUN_KEY, ShownRun, comparable_runs, withou
 VIEWS = {
     "scores": (Message("Scores"), scores_view),
     "confusion": (Message("Confusion"), confusion_view),
+    "mistakes-and-why": (Message("Mistakes and why"), mistakes_view),
+    "what-it-learned": (Message("What it learned"), overview_view),
+    "report-and-code": (Message("Report and code"), export_view),
     "roc-curves": (Message("ROC curves"), curves_view),
     "threshold": (Message("Threshold"), threshold_view),
     "calibration": (Message("Calibration"), calibration_view),
-    "mistakes-and-why": (Message("Mistakes and why"), mistakes_view),
-    "what-it-learned": (Message("What it learned"), overview_view),
     "more-labels": (Message("More labels?"), learning_view),
-    "report-and-code": (Message("Report and code"), export_view),
 }
 
 

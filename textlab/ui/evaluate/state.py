@@ -144,7 +144,7 @@ def _title(corpus: Corpus, runs: dict[str, Evaluation]) -> str:
     run = _any_of(runs)
     facts = [
         run.outdated_for(corpus),
-        run.split.describe(),
+        run.split_title,
         tr("seed {seed}", seed=run.split.seed) if run.split.seed else None,
         tr_plural("{count:,} row", "{count:,} rows", len(run.positions)),
         tr_plural("{count:,} run", "{count:,} runs", len(runs)),

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from textlab.classroom.assignments import Assignment
+from textlab.core import Message
 from textlab.core.messages import tr
 from textlab.lessons.course import lessons
 
@@ -46,7 +47,8 @@ def lesson_titles() -> dict[str, str]:
 def closing_of(assignment: Assignment) -> str:
     if assignment.due is None:
         return tr("It is open until the host closes it.")
-    time = datetime.fromtimestamp(assignment.due).astimezone(_zone()).strftime("%Y-%m-%d %H:%M %Z")
+    due = datetime.fromtimestamp(assignment.due).astimezone(_zone())
+    time = f"{Message.of_date(due.replace(tzinfo=None), 'minute')} {due:%Z}"
     return tr("It closes at {time}.", time=time) if assignment.is_open else tr("It closed at {time}.", time=time)
 
 

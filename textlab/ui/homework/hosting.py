@@ -128,7 +128,12 @@ def _progress(assignment: Assignment) -> None:
         name: st.column_config.NumberColumn(str(place), help=titles[name], width=45)
         for place, name in enumerate(assignment.exercises, start=1)
     }
-    headings = {"name": tr("Name"), "participant": tr("Code"), "finished": tr("Finished"), "mark": tr("Mark")}
+    headings = {
+        "name": tr("Participant's name"),
+        "participant": tr("Participant's code"),
+        "finished": tr("Finished"),
+        "mark": tr("Mark"),
+    }
     st.dataframe(table.drop("out_of"), hide_index=True, column_config={**headings, **columns}, placeholder="")
     if repeated := table.filter(pl.col("name").str.to_lowercase().is_duplicated())["name"].unique().sort().to_list():
         messages.warning(

@@ -1,1 +1,1 @@
-"""The Class page, on which the host of a class manages the server."""
+"""The Classroom page, on which the host of a class manages the server."""

@@ -1,4 +1,4 @@
-"""The Class page, which only the host has."""
+"""The Classroom page, which only the host has."""
 
 import streamlit as st
 

@@ -16,10 +16,10 @@ from textlab.evaluate.uncertainty import intervals
 from textlab.jobs.runs import run_task, runs_of
 from textlab.review.edits import Action
 from textlab.ui.components import controls, jobs, label_these, layout, messages, navigation, session
-from textlab.ui.components.blind_sample import score_needs
+from textlab.ui.components.blind_sample import FINISH_VIEW, score_needs
 from textlab.ui.components.runs import run_in_use, show_run
 from textlab.ui.label.annotator import annotator, blind_card
-from textlab.ui.label.state import FINISH_VIEW, can_suggest, step_button
+from textlab.ui.label.state import can_suggest, step_button
 from textlab.workspace import label_edits
 from textlab.workspace.labels import LoadedCorpus
 

@@ -130,7 +130,7 @@ def _accuracy(corpus: Corpus, saved: SavedModel, run: Evaluation | None) -> None
             run.accuracy,
             intervals(run)["exact_match" if run.truth.several else "accuracy"],
             len(run.positions),
-            run.split.describe(),
+            run.split_title,
         )
     elif (held_out := saved.held_out) is not None:
         found = Accuracy.of(held_out.right)

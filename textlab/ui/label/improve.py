@@ -13,8 +13,9 @@ from textlab.review.edits import names_of_row, one_in
 from textlab.review.stopping import FEWEST_TO_SHOW, advice, live_accuracy
 from textlab.review.suggestions import Suggestions
 from textlab.ui.components import label_these, messages, session
+from textlab.ui.components.blind_sample import FINISH_VIEW
 from textlab.ui.label.annotator import ROWS_AHEAD, Card, annotator, blind_card, card
-from textlab.ui.label.state import CATEGORIES_VIEW, FINISH_VIEW, can_suggest, latest_suggestions, step_button
+from textlab.ui.label.state import CATEGORIES_VIEW, can_suggest, latest_suggestions, step_button
 from textlab.workspace import label_categories, label_edits
 from textlab.workspace.labels import LoadedCorpus
 

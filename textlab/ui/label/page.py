@@ -12,7 +12,14 @@ from textlab.figures.theme import GRID
 from textlab.review.edits import ORIGIN_TITLES
 from textlab.storage.migrations import choice_id
 from textlab.ui.components import controls, label_these, layout, session
-from textlab.ui.components.blind_sample import BLIND_VIEW, QUEUE_VIEW, catching_up, too_few_testable_labels, view_key
+from textlab.ui.components.blind_sample import (
+    BLIND_VIEW,
+    FINISH_VIEW,
+    QUEUE_VIEW,
+    catching_up,
+    too_few_testable_labels,
+    view_key,
+)
 from textlab.ui.label.blind_sample import blind_view
 from textlab.ui.label.categories import categories_view
 from textlab.ui.label.classes import classes_view
@@ -22,7 +29,7 @@ from textlab.ui.label.first_labels import first_labels_view
 from textlab.ui.label.history import history_view
 from textlab.ui.label.improve import improve_view
 from textlab.ui.label.likely_wrong import likely_wrong_view
-from textlab.ui.label.state import CATEGORIES_VIEW, FINISH_VIEW, FIRST_LABELS_VIEW
+from textlab.ui.label.state import CATEGORIES_VIEW, FIRST_LABELS_VIEW
 from textlab.workspace.labels import LoadedCorpus
 
 _MORE, _LIKELY_WRONG_VIEW = "more", "likely-wrong"

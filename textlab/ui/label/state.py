@@ -20,10 +20,10 @@ from textlab.jobs.task import Task
 from textlab.review.edits import class_title
 from textlab.review.suggestions import Suggestions, in_order_of, inputs_digest, labelling_recipe
 from textlab.ui.components import encoders, jobs, session
-from textlab.ui.components.blind_sample import open_view
+from textlab.ui.components.blind_sample import FINISH_VIEW, open_view
 from textlab.workspace.labels import LoadedCorpus
 
-CATEGORIES_VIEW, FIRST_LABELS_VIEW, FINISH_VIEW = "categories", "first-labels", "label-the-rest"
+CATEGORIES_VIEW, FIRST_LABELS_VIEW = "categories", "first-labels"
 FINISH_NOW = "label-finish-now"
 
 _QUICK_SECONDS = 0.6

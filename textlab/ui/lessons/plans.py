@@ -120,7 +120,7 @@ def _editor(plan: Plan) -> None:
 
 
 def _sharing(plan: Plan) -> None:
-    with st.popover(tr("Share"), icon=":material/share:", disabled=not plan.parts):
+    with st.popover(tr("Share the plan"), icon=":material/share:", disabled=not plan.parts):
         st.caption(tr("This link holds the whole plan. For people on another server, download the file."))
         query = urlencode({"section": "plans", **plan.query()}, safe="/,;")
         st.code(f"{joining.server_url()}/lessons?{query}", language=None, wrap_lines=True, width=420)

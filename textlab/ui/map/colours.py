@@ -130,7 +130,7 @@ def _mistakes(corpus: Corpus) -> Colouring | None:
         return None
     titles = {}
     for number, (key, run) in enumerate(runs.items(), 1):
-        facts = filter(None, [run.recipe.steps[-1].describe(), run.split.describe(), run.outdated_for(corpus)])
+        facts = filter(None, [run.recipe.steps[-1].describe(), run.split_title, run.outdated_for(corpus)])
         titles[key] = f"{number}. {joined(' · ', facts)}"
     run = runs[controls.choice(tr("Model"), "map.run", dict(reversed(titles.items())))]
     if why := run.why_outdated(corpus):

@@ -57,7 +57,7 @@ def inspector(shown: ShownMap, preparation: Steps, next_step: Callable[[], None]
     """Draws the panel, and returns the documents to list. `next_step` draws a suggestion if nothing is selected."""
     selection, colouring = current_selection(shown.corpus), shown.look.groups_on(shown.map)
     options: dict[str, Any] = {"placeholder": tr("Type a text to place it on the map"), "label_visibility": "collapsed"}
-    st.text_input(tr("Place a text"), key=TYPED_KEY, on_change=select, args=(None,), **options)
+    st.text_input(tr("Place a text"), key=TYPED_KEY, on_change=select, args=(None,), persist_state="session", **options)
     if selection is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             messages.heading(tr_plural("{count:,} document", "{count:,} documents", len(selection.positions)))

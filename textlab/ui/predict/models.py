@@ -29,7 +29,7 @@ from textlab.predict.held_out import why_untestable
 from textlab.storage.model_files import read_model_file
 from textlab.ui.components import controls, forms, jobs, layout, messages, navigation, session
 from textlab.ui.components.blind_sample import blind_sample_button, too_few_testable_labels
-from textlab.ui.components.runs import MODEL_KEY, offered_models
+from textlab.ui.components.runs import MODEL_KEY, TRAIN_NOW_KEY, offered_models
 from textlab.ui.components.splits import default_split
 from textlab.workspace.workspace import Workspace
 
@@ -59,6 +59,7 @@ class ModelInUse:
 def model_choice(main: DeltaGenerator) -> ModelInUse | None:
     """Draws the menu of models here, and in `main` whatever must happen before the chosen one can be used."""
     corpus, files = session.workspace().corpus, _file_names()
+    asked = bool(st.session_state.pop(TRAIN_NOW_KEY, False))
     offered = offered_models(corpus) if corpus else None
     file_titles = {key: _file_title(key, name) for key, name in files.items()}
     if not (titles := numbered_repeats((_titles(offered) if offered else {}) | file_titles)):
@@ -75,7 +76,7 @@ def model_choice(main: DeltaGenerator) -> ModelInUse | None:
         st.button(tr("Remove this file"), icon=":material/delete:", type="tertiary", on_click=_remove_file, args=(key,))
         return ModelInUse.stored(MODEL_FILES_SHELF, key)
     if key == NEW_MODEL:
-        return _new_model(offered.corpus, main)
+        return _new_model(offered.corpus, main, asked)
     if key in offered.untested:
         label = tr("Remove this model")
         st.button(label, icon=":material/delete:", type="tertiary", on_click=_remove_untested, args=(key,))
@@ -117,7 +118,7 @@ def _titles(offered: OfferedModels) -> dict[str, str]:
             _headline(run),
             names[key],
             run.outdated_for(corpus),
-            run.split.describe() if several_splits else None,
+            run.split_title if several_splits else None,
             tr("Other preprocessing") if offered.has_other_preparation(run) else None,
         ]
         for key, run in runs.items()
@@ -152,8 +153,11 @@ def _ask_for_labels() -> None:
             navigation.link("clusters", tr("Find clusters to use as labels"))
 
 
-def _new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
-    """Offers to train a model with the Train page's settings. It is tested first, if the labels allow a fair test."""
+def _new_model(corpus: Corpus, main: DeltaGenerator, asked: bool) -> ModelInUse | None:
+    """Offers to train a model with the Train page's settings, or starts at once if the user `asked` for it there.
+
+    It is tested first, if the labels allow a fair test.
+    """
     messages.caption(tr("These settings are shared with the Train page."))
     method = forms.method_picker(tr("Method"), "train.model", catalog.of_stage(Stage.CLASSIFY))
     recipe = forms.recipe_form(method.step(), "train", session.preparation())
@@ -174,7 +178,8 @@ def _new_model(corpus: Corpus, main: DeltaGenerator) -> ModelInUse | None:
                 st.write(
                     tr("It is tested first. The test shows which answers to trust, and corrects the class shares.")
                 )
-            if jobs.obtain(task, button=tr("Train without a test") if untestable else tr("Train")):
+            button = tr("Train without a test") if untestable else tr("Train")
+            if jobs.obtain(task, button=None if asked else button):
                 st.rerun()
             seconds = recipe.estimated_seconds(corpus, 1 if untestable else default_split(corpus).fits + 1)
             messages.caption(tr("This takes {duration}.", duration=jobs.duration(seconds)))

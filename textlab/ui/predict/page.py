@@ -70,7 +70,6 @@ def predict_page() -> None:
     with main:
         if encoders_ready(saved.model):
             _chosen_view(in_use, threshold)
-        st.markdown(f"**{tr('About this model and its test')}**")
         layout.recipe_line(saved.model.recipe)
         messages.notices(saved.notices)
 
@@ -85,7 +84,7 @@ def _about_model(saved: SavedModel) -> None:
             method=method.title,
             corpus=saved.corpus_name,
             classes=len(saved.model.classes),
-            test=saved.test_in_words(),
+            test="" if saved.held_out is None else saved.test_in_words(),  # The threshold's notice says so.
         )
     )
     content, name = partial(model_bytes, saved), f"{method.id}.textlab"

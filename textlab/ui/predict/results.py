@@ -82,7 +82,7 @@ def labelled_rows(
     messages.notices([*(corpus.notices if known is None else ()), *answers.notices])
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     with toolbar:
-        views = {_ROWS_VIEW: tr("Rows"), SHARES_VIEW: tr("Class shares")}
+        views = {_ROWS_VIEW: tr("Row by row"), SHARES_VIEW: tr("Class shares")}
         views |= {} if corpus.owners is None else {_DOCUMENTS_VIEW: tr("By document")}
         view = controls.view(RESULT_VIEW_KEY, views)
     if view == _DOCUMENTS_VIEW:

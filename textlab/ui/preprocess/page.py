@@ -168,8 +168,8 @@ def _ablation_results(ablation: Ablation) -> None:
         column_config={
             "step": tr("Step"),
             "on": tr("On"),
-            "with": number(tr("With"), format="%.1f%%", help=accuracy_help),
-            "without": number(tr("Without"), format="%.1f%%", help=accuracy_help),
+            "with": number(tr("With the step"), format="%.1f%%", help=accuracy_help),
+            "without": number(tr("Without the step"), format="%.1f%%", help=accuracy_help),
             "gain": number(tr("Gain"), format="%+.1f", help=tr("The difference in the score, in percentage points.")),
             "margin": number(tr("Margin"), format="± %.1f", help=tr("The 95% interval of the gain, paired by row.")),
             "verdict": tr("Verdict"),
@@ -206,7 +206,7 @@ def _spelling_view(preparation: Steps, effects: Effects) -> None:
     messages.caption(" ".join(caption))
     event = st.dataframe(
         corrections.head(_MOST_LISTED),
-        column_config={"typed": tr("Typed"), "corrected": tr("Corrected"), "times": tr("Times")},
+        column_config={"typed": tr("Typed"), "corrected": tr("Corrected to"), "times": tr("Times")},
         key=f"corrections-{Recipe(preparation).digest}",
         hide_index=True,
         on_select="rerun",

@@ -12,7 +12,7 @@ from textlab.preprocess.filters import NO_LANGUAGE
 from textlab.preprocess.language import in_any_language, is_written_like_english, step_in_language
 from textlab.preprocess.languages.scripts import HANGUL
 from textlab.preprocess.preparation import NOUN_LANGUAGES, is_idle, moved, nouns_only, steps_of
-from textlab.ui.components import controls, messages, navigation, preload, session
+from textlab.ui.components import controls, messages, preload, session
 from textlab.ui.preprocess import state
 
 COMMON = (methods.LOWERCASE, methods.PUNCTUATION, methods.STOP_WORDS, methods.STEM)
@@ -54,7 +54,6 @@ def steps_panel(corpus: Corpus) -> None:
         disabled=in_any_language(session.preparation(), corpus.language)
         == in_any_language(state.after_reset(), corpus.language),
     )
-    navigation.link("terms", tr("Next: Terms"))
 
 
 def _language_warning(corpus: Corpus) -> None:

@@ -7,13 +7,15 @@ import polars as pl
 import streamlit as st
 
 from textlab.core.escaping import for_html, shortened
-from textlab.core.messages import tr, tr_plural
+from textlab.core.messages import Message, tr, tr_plural
 from textlab.export.findings.items import Item, Placed, Report
 from textlab.export.findings.saved import SavedReport
 from textlab.export.web_page import Grid
 from textlab.ui.components import messages, take_away
 
 _OPEN, _REMOVED = "report.open", "report.removed"
+
+_UP, _DOWN = Message.in_context("move", "Up"), Message.in_context("move", "Down")
 
 
 def outline(saved: SavedReport, keys: list[str], report: Report) -> None:
@@ -31,8 +33,8 @@ def outline(saved: SavedReport, keys: list[str], report: Report) -> None:
                 st.html(_line(placed))
                 toggle = partial(st.session_state.__setitem__, _OPEN, None if is_open else key)
                 _button(tr("Close") if is_open else tr("Open"), f"open-{key}", toggle)
-                _button(tr("Up"), f"up-{key}", partial(_move, saved, key, place - 1), disabled=place == 0)
-                _button(tr("Down"), f"down-{key}", partial(_move, saved, key, place + 1), disabled=key == keys[-1])
+                _button(str(_UP), f"up-{key}", partial(_move, saved, key, place - 1), disabled=place == 0)
+                _button(str(_DOWN), f"down-{key}", partial(_move, saved, key, place + 1), disabled=key == keys[-1])
                 _button(tr("Remove"), f"remove-{key}", partial(remove, saved, [key]))
             if is_open:
                 _editor(saved, key, placed.item, place, len(keys))

@@ -17,10 +17,13 @@ from textlab.classroom import participants
 from textlab.classroom.passphrase import Passphrase, classroom_passphrase
 from textlab.core.digest import digest
 from textlab.core.escaping import for_html
-from textlab.core.messages import current_locale, tr
+from textlab.core.messages import language_tag, tr
+from textlab.core.scope import Scope as WorkScope
+from textlab.core.scope import within
 from textlab.storage.home import new_secret, owner_secret
-from textlab.ui.components.session import cookie_name, is_secret
+from textlab.ui.components.session import cookie_name, is_secret, locale_of
 from textlab.ui.components.site import Site, is_loopback
+from textlab.workspace.projects import Projects
 
 _COOKIE_SECONDS = 400 * 24 * 3600
 _LONGEST_FORM = 4096
@@ -68,19 +71,21 @@ class AccessMiddleware:
         request = HTTPConnection(scope)
         secret = request.cookies.get(self._cookie, "")
         secret = secret if is_secret(secret) else new_secret()
-        refusal = self._refusal(request)
         if scope["type"] == "websocket":
-            if refusal or not self._is_admitted(request, secret):
+            if self._refusal(request) or not self._is_admitted(request, secret):
                 await send({"type": "websocket.close", "code": 1008})
                 return
             # Given an origin that it does not know, Streamlit would ask an outside host for this machine's address.
             headers = [header for header in scope["headers"] if header[0] not in (b"origin", _PERSON_HEADER)]
             scope["headers"] = [*headers, (_PERSON_HEADER, digest(request.cookies.get(self._cookie)).encode())]
             await self._app(scope, receive, send)
-        elif refusal:
+            return
+        with within(WorkScope(locale=locale_of(Projects.of(secret), request.headers.get("accept-language", "")))):
+            refusal = self._refusal(request)
+            answer, cookies = (None, {}) if refusal else await self._answer(Request(scope, receive), secret)
+        if answer is None:
             await PlainTextResponse(refusal, 403)(scope, receive, send)
         else:
-            answer, cookies = await self._answer(Request(scope, receive), secret)
             await answer(scope, receive, self._with_headers(request, secret, cookies, send))
 
     def _refusal(self, request: HTTPConnection) -> str:
@@ -169,7 +174,7 @@ def _too_large(request: Request) -> Response | None:
 
 def _join_page(problem: str, status: int) -> Response:
     texts = {
-        "locale": current_locale(),
+        "locale": language_tag(),
         "problem": problem,
         "prompt": tr("Type the passphrase from your host."),
         "join": tr("Join"),

@@ -10,10 +10,11 @@ from textlab.core import InputError, Message
 from textlab.core.escaping import for_html
 from textlab.core.messages import joined, tr
 from textlab.storage.settings import StoredSettings
-from textlab.ui.components import jobs, messages, session
+from textlab.ui.components import guide, jobs, messages, session
 from textlab.ui.components.navigation import HOST_MENU, MENU, former_pages, page
 from textlab.ui.components.project_switching import saved_work
 from textlab.ui.components.term_actions import last_edit_bar
+from textlab.ui.server.language import language_menu, translation_credit
 from textlab.workspace import offers
 from textlab.workspace.clusterings import NAMES
 from textlab.workspace.projects import Project
@@ -37,6 +38,8 @@ def shell(problem: Message | None = None) -> None:
     next(iter(menu.values())).extend(former_pages())
     current = st.navigation(menu, expanded=True)
     project = session.begin_page(current.url_path or "corpus")
+    language_menu()
+    messages.forget_warning()
     if project.deleted:
         _deleted()
         return
@@ -44,6 +47,7 @@ def shell(problem: Message | None = None) -> None:
     with st.sidebar:
         _badge(project)
         jobs.sidebar_list()
+        translation_credit()
     if problem:
         messages.problem(problem)
     last_edit_bar()
@@ -51,6 +55,7 @@ def shell(problem: Message | None = None) -> None:
     _unreadable_files("before")  # After st.stop, as on Corpus when the corpus cannot be opened, nothing is drawn.
     try:
         current.run()
+        guide.next_step()
     except InputError as error:
         if error.message != problem:
             messages.problem(error)

@@ -1,1 +1,1 @@
-"""The Tagging page."""
+"""The Word tagging page."""

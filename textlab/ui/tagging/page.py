@@ -1,4 +1,4 @@
-"""The Tagging page: the data and settings, the scores, and one view of the model."""
+"""The Word tagging page: the data and settings, the scores, and one view of the model."""
 
 from collections.abc import Callable
 from dataclasses import replace

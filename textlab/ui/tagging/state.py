@@ -1,4 +1,4 @@
-"""What the views of the Tagging page share: the tagger on show, and text with its spans highlighted."""
+"""What the views of the Word tagging page share: the tagger on show, and text with its spans highlighted."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

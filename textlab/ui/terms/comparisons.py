@@ -44,7 +44,9 @@ def classes_view(corpus: Corpus, card: DeltaGenerator) -> ChosenTerm | None:
         rest = {EVERYTHING: Message("All other classes")} if len(codes) > 2 else {}
         if corpus.labels.several:
             rest = {EVERYTHING: Message("The documents without it")}
-        second = class_menu(corpus, tr("With"), "terms.second", [code for code in codes if code != first], rest)
+        second = class_menu(
+            corpus, tr("Compared with"), "terms.second", [code for code in codes if code != first], rest
+        )
         measure, explanation = explained_choice(tr("Rank by"), "terms.contrast", CONTRAST_MEASURES)
     if (shown := terms_form(corpus, card)) is None:
         return None

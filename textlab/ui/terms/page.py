@@ -35,16 +35,13 @@ VIEWS: dict[str, tuple[Message, View | None]] = {
     "weighting": (Message("Weighting"), weighting_view),
     "language-model": (Message("Language model"), language_model_view),
 }
-_UNDER_MORE = ("cloud", "collocations", "zipf", "matrix", "weighting", "language-model")
 _OF_COMMON_TERMS = ("top-terms", "network", "cloud")
 
 
 def terms_page() -> None:
     corpus = layout.require_corpus()
     st.html(Path(__file__).with_name("style.css"))
-    tabs = {name: title for name, (title, _) in VIEWS.items()}
-    more = {name: tabs.pop(name) for name in _UNDER_MORE}
-    _, view = VIEWS[name := controls.view("terms.view", tabs, more)]
+    _, view = VIEWS[name := controls.view("terms.view", {name: title for name, (title, _) in VIEWS.items()})]
     if name in _OF_COMMON_TERMS:
         offer_cleaners(corpus)
     if view is None:  # Its figure needs the page's whole width, and so has no card beside it.

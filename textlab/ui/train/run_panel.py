@@ -129,7 +129,7 @@ def _result(corpus: Corpus, key: str, evaluation: Evaluation) -> None:
                 "Tested on {count:,} row ({split}). The run took {seconds:.1f} s.",
                 "Tested on {count:,} rows ({split}). The run took {seconds:.1f} s.",
                 len(evaluation.positions),
-                split=evaluation.split.describe(),
+                split=evaluation.split_title,
                 seconds=evaluation.seconds,
             )
         )
@@ -267,7 +267,7 @@ def _ranking(runs: dict[str, Evaluation]) -> None:
                 "{score} on {count:,} rows ({split})",
                 len(first.positions),
                 score=TITLES[score],
-                split=first.split.describe(),
+                split=first.split_title,
             )
         )
         messages.caption(

@@ -114,7 +114,7 @@ def network_form(corpus: Corpus, kind: str, usual_terms: int, around: bool = Fal
 
 def terms_input(kind: str, usual: int) -> int:
     options = {"min_value": FEWEST_TERMS, "max_value": MOST_DRAWN_TERMS, "step": 10, "width": 125}
-    return int(controls.remembered(st.number_input, tr("Terms"), f"{KEY}.top.{kind}", usual, **options))
+    return int(controls.remembered(st.number_input, tr("Number of terms"), f"{KEY}.top.{kind}", usual, **options))
 
 
 def settings_menu() -> DeltaGenerator:
@@ -149,7 +149,7 @@ def two_groups(groups: Groups) -> tuple[int, int]:
     if np.count_nonzero(sizes) < 2:
         raise InputError(Message("There is only one group here. Choose another column."))
     codes: list[int] = []
-    for label, key in ((tr("Compare"), "first"), (tr("With"), "second")):
+    for label, key in ((tr("Compare"), "first"), (tr("Compared with"), "second")):
         offered = [code for code in np.flatnonzero(sizes).tolist() if code not in codes]
         titles = {groups.names[code]: groups.titles[code] for code in offered}
         largest = groups.names[max(offered, key=sizes.__getitem__)]
