@@ -4,11 +4,6 @@ from textlab.embeddings.static import library
 MARKUP = "<img src=http://example.org/x.png> ![a](http://example.org/y.png)"
 
 
-def show(tab, view):
-    tab.page.locator(".st-key-embeddings-view").get_by_text(view, exact=True).click()
-    return tab.settle()
-
-
 def click_on(tab, mark):
     """Plotly lays a sheet over its marks, so the mouse goes to the mark's place."""
     mark.scroll_into_view_if_needed()
@@ -30,17 +25,17 @@ def test_charts_lead_to_documents_and_the_vectors_download(tab, tmp_path):
     page.locator(".tl-concordance mark", has_text=nearest).first.wait_for()
     assert "<b>now</b>" in tab.text
 
-    show(tab, "Heat map")
+    tab.view("Heat map")
     first, second = page.get_by_role("textbox").input_value().split()[:2]
     click_on(tab, page.locator(".scatterlayer .point").nth(1))
     page.get_by_text(f"Documents with “{first}” and “{second}”").wait_for()
 
-    show(tab, "Map")
+    tab.view("Word map")
     assert "billing<img" in "".join(page.locator(".legendtext").all_text_contents())
     click_on(tab, page.locator(".scatterlayer .point").last)
     page.locator(".tl-concordance mark").first.wait_for()
 
-    show(tab, "Export")
+    tab.view("Export")
     with page.expect_download() as download:
         page.get_by_role("button", name="Binary").click()
     assert "parcel" in library.load_path(download.value.path()).vectors.words

@@ -89,7 +89,7 @@ def test_a_network_outlives_the_page_and_users_text_stays_text(tab, marked_up, t
 
     tab.go("Evaluate")
     for view in ("Confusion", "ROC curves", "Threshold", "Mistakes and why", "What it learned"):
-        tab.click(view, "radio")
+        tab.view(view)
         check_literal()
     tab.go("Predict").click("Type a text", "radio").page.get_by_label("Text to label").fill("courier parcel")
     tab.click("Label it")

@@ -128,7 +128,7 @@ def test_known_labels_are_not_corrected_and_narrow_the_interval():
 @pytest.mark.parametrize(
     ("test", "cause", "values"),
     [
-        (None, "not been tested", {}),
+        (None, "without a test", {}),
         (held_out([[20, 1], [1, 20]]), "", {"count": 42, "fewest": 50}),
         (held_out([[550, 450], [450, 550]]), "too many mistakes", {"classes": listing("ab")}),
         (held_out([[300, 0], [0, 4]]), "too few", {"classes": listing("b")}),

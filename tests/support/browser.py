@@ -77,10 +77,10 @@ class Server:
 class Tab:
     """A visitor with cookies of their own. `page` is Playwright's."""
 
-    def __init__(self, browser, server, width=1280, height=900, dark=False, animated=False):
+    def __init__(self, browser, server, width=1280, height=900, dark=False, animated=False, locale="en-US"):
         self.server = server
         self.context = browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light", locale=locale
         )
         self.context.set_default_timeout(PATIENCE_MS)
         if not animated:
@@ -132,6 +132,15 @@ class Tab:
     def click(self, name, role="button", jobs=True):
         self.page.get_by_role(role, name=name).first.click()
         return self.settle(jobs)
+
+    def view(self, title):
+        """Opens a view by its tab, or from the menu of further ones."""
+        tab = self.page.get_by_role("radio", name=title, exact=True)
+        if not tab.count():
+            self.page.get_by_test_id("stMenuButton").get_by_role("button", name="More").click()
+            tab = self.page.get_by_role("menuitem", name=title, exact=True)
+        tab.first.click()
+        return self.settle()
 
     def select(self, label, option, jobs=True):
         box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True)).first

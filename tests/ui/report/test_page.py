@@ -13,6 +13,7 @@ from textlab.export.findings.items import Item
 from textlab.export.findings.methods import methods_of
 from textlab.export.findings.saved import SavedReport
 from textlab.export.findings.study import PARTS
+from textlab.ui.components.session import LOCALE_KEY
 from textlab.workspace.project_file import check_project_file, project_bytes, unpack_project_file
 
 ONLY_TF_IDF = {f"report.{part}-part": part == "tf-idf" for part in PARTS}
@@ -73,3 +74,13 @@ def test_in_a_class_the_download_is_a_job_and_the_report_counts_towards_the_disk
     app.workspace.saved("filler").put("a", secrets.token_bytes(2**20))
     participants.set_limit(participants.DISK, 1)
     assert app.open("terms").click("Add to report").said(megabytes=1) and len(saved.items()) == 1
+
+
+def test_the_default_parts_in_another_language_replace_those_from_before(app):
+    settings = {f"report.{part}-part": part == "frequencies" for part in PARTS}
+    app.open("report", tiny_corpus(), settings).click("Write the default report")
+    english = list(SavedReport(app.workspace).items().values())
+    app.at.session_state[LOCALE_KEY] = "zh"
+    app.run().at.button(key="start-findings").click()
+    chinese = list(SavedReport(app.run().workspace).items().values())
+    assert len(chinese) == len(english) > 1 and not any(item.section.isascii() for item in chinese)

@@ -20,6 +20,7 @@ from textlab.export.web_page import Grid
 from textlab.figures.printing.plain import Plain, plain_figure
 
 MOST_ROWS, MOST_COLUMNS = 100, 12
+_LABELS = {"figure": Message("Figure"), "table": Message.in_context("before its number", "Table")}
 _LONGEST_CELL = 400
 _PRINTF = re.compile(r"%%|%([+]?)(,?)(?:\.(\d))?([dif])")
 
@@ -44,10 +45,12 @@ class Item:
     """Of TextLab and the procedures' libraries, as they were then."""
     is_default: bool = False
     """Whether it is from the default report, and has not been edited."""
+    part: str = ""
+    """The id of its part of the default report. Unlike `section`, it is the same in every language."""
 
     def __post_init__(self) -> None:
         """Refuses values of other types, since an item may come from a project file that was altered."""
-        texts = [self.section, self.title, self.caption, self.figure, self.finding, *self.versions.values()]
+        texts = [self.section, self.title, self.caption, self.figure, self.finding, self.part, *self.versions.values()]
         texts += [part for text, source in self.quotes for part in (text, source)]
         texts += [name for procedure in self.procedures for name in (*procedure.cites, *procedure.libraries)]
         if grid := self.grid:
@@ -106,9 +109,7 @@ class Report:
         for item in self.items:
             kind = "figure" if item.figure else "table" if item.grid else "text"
             counts[kind] += 1
-            label = {"figure": tr("Figure"), "table": str(Message.in_context("before its number", "Table"))}.get(
-                kind, ""
-            )
+            label = str(_LABELS.get(kind, ""))
             placed.append(Placed(item, "" if item.section == section else item.section, label, counts[kind]))
             section = item.section or section
         return placed

@@ -45,18 +45,15 @@ class SavedReport:
             return True
 
     def put_default(self, items: Iterable[Item]) -> None:
-        """Puts these in the place of the unedited default items of their sections."""
+        """Puts these in the place of the unedited default items of their parts, whatever language those are in."""
         with self._lock:
             present, new = self.items(), {ITEM + item.key: item for item in items}
-            sections = dict.fromkeys(item.section for item in new.values())
-            old = [key for key, item in present.items() if item.is_default and item.section in sections]
-            order = list(present)
-            for section in sections:
+            order, old = list(present), []
+            for section, part in dict.fromkeys((item.section, item.part) for item in new.values()):
                 own = [key for key, item in new.items() if item.section == section]
-                starts = (
-                    place for place, key in enumerate(order) if key in present and present[key].section == section
-                )
-                start = next(starts, len(order))
+                same = [key for key, item in present.items() if item.section == section or item.part == part != ""]
+                old += [key for key in same if present[key].is_default]
+                start = min(map(order.index, same), default=len(order))
                 order = [*(key for key in order[:start] if key not in own), *own, *order[start:]]
             for key, item in new.items():
                 if key in old or key not in present:

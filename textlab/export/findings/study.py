@@ -162,7 +162,7 @@ class Study:
         return self._compared[groups]
 
     def section(self, part: str, *procedures: Procedure) -> "Section":
-        return Section(str(PARTS[part]), (corpus_procedure(self.corpus), *procedures))
+        return Section(part, (corpus_procedure(self.corpus), *procedures))
 
     def quotes(self, positions: Sequence[int] | Ints) -> tuple[tuple[str, str], ...]:
         """Returns the start of each text as its writer saw it, with its row in the file."""
@@ -181,12 +181,13 @@ class Study:
 class Section:
     """Makes the items of one section, which share their methods."""
 
-    heading: str
+    part: str
     procedures: tuple[Procedure, ...]
 
     def item(self, title: str = "", caption: object = "", figure: go.Figure | None = None, **parts: Any) -> Item:
         parts |= {"procedures": self.procedures, "versions": versions_for(self.procedures), "is_default": True}
-        return Item(self.heading, title, str(caption), "" if figure is None else figure_json(figure), **parts)
+        drawing = "" if figure is None else figure_json(figure)
+        return Item(str(PARTS[self.part]), title, str(caption), drawing, part=self.part, **parts)
 
 
 def in_quotes(names: Iterable[object]) -> list[Message]:
