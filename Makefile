@@ -8,7 +8,7 @@ TEMPLATE := textlab/locale/textlab.pot
 EXTRACT := $(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --omit-header --add-location file --sort-by-file \
 	textlab pages
 
-.PHONY: run test lint messages bench sweep fuzz
+.PHONY: run test lint messages bench sweep fuzz accessibility
 
 run: $(INSTALLED)
 	$(BIN)/textlab
@@ -35,6 +35,11 @@ messages: $(INSTALLED)
 # Every method through its page, or some: make sweep ONLY="cluster reduce"
 sweep: $(INSTALLED)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.sweep $(ONLY)
+
+# Contrast, names and roles on every page, in both themes. It needs npm, to fetch axe-core.
+accessibility: $(INSTALLED)
+	npm install --silent --no-save --prefix .venv/axe axe-core@4.14.1
+	$(BIN)/python -m tests.accessibility .venv/axe/node_modules/axe-core/axe.min.js
 
 # Many more damaged files than the tests try.
 fuzz: $(INSTALLED)

@@ -9,8 +9,13 @@ from tests.support.browser import Server, Tab, chromium
 from textlab.ui.components.navigation import TITLES
 
 PLACES = [*TITLES, "lessons?lesson=tfidf", "lessons?lesson=tfidf&view=experiment"]
-RUN = """async () => (await axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]})).violations.flatMap(
-    (rule) => rule.nodes.map((node) => [rule.id, node.html.slice(0, 200), node.failureSummary.split("\\n")[1].trim()]))"""
+RUN = """async () => {
+    const { violations } = await axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"] });
+    const cause = (node) => node.failureSummary.split("\\n")[1].trim();
+    return violations.flatMap((rule) => rule.nodes.map((node) => [rule.id, node.html.slice(0, 200), cause(node)]));
+}"""
+NOT_OURS = {"list", "listitem"}
+"""Streamlit's menu puts other elements between its list and the list's items."""
 
 
 def views_of(tab):
@@ -37,8 +42,9 @@ def main(axe):
                     tab.open(place.removeprefix("corpus")).page.evaluate(Path(axe).read_text("utf-8"))
                     for _ in views_of(tab):
                         tab.page.mouse.move(0, 0)
-                        for fault in tab.page.evaluate(RUN):
-                            faults[tuple(fault)].add(f"{place} ({theme})")
+                        for rule, element, cause in tab.page.evaluate(RUN):
+                            if not (rule in NOT_OURS and "st-emotion-cache" in element):
+                                faults[rule, element, cause].add(f"{place} ({theme})")
     for (rule, element, cause), places in sorted(faults.items()):
         print(rule, element, cause, ", ".join(sorted(places)[:3]), sep="\t")
     print(f"{len(faults)} different faults")

@@ -132,7 +132,7 @@ def stems(corpus: Corpus, words: str) -> Outcome:
         for word, token, stem, lemma in zip(written, cut, stemmed, lemmas, strict=True)
     ]
     return Outcome(
-        [Table([tr("As written"), tr("Tokens"), tr("Stem"), tr("Lemma")], rows)],
+        [Table([tr("As written"), tr("Tokens"), str(Message.in_context("of a word", "Stem")), tr("Lemma")], rows)],
         Message.plural(
             "{count:,} word gives {stems}, or {lemmas}.",
             "{count:,} different words give {stems}, or {lemmas}.",

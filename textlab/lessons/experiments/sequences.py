@@ -177,7 +177,7 @@ EXPERIMENTS = {
     ),
     "recurrent": Experiment(
         recurrent,
-        (Choice("cell", Message("Network"), {name: each.title for name, each in _CELLS.items()}), _EXAMPLE),
+        (Choice("cell", Message("Kind of network"), {name: each.title for name, each in _CELLS.items()}), _EXAMPLE),
         "train",
         slow=train_recurrent,
     ),
