@@ -127,3 +127,12 @@ def test_the_translators_file_has_templates_of_every_kind():
     assert collected["{count:,} class"].id == ("{count:,} class", "{count:,} classes")
     assert "Strengths" in collected  # It is used only inside an f-string.
     assert {Path(name).suffix for entry in collected for name, _ in entry.locations} == {".py", ".md", ".html"}
+
+
+def test_chinese_keeps_the_space_around_a_latin_value_and_within_any_value():
+    with scope.within(scope.Scope(locale="zh")):
+        assert [tr("在 {place} 上升", place=place) for place in ("iOS", "北京 上海")] == [
+            "在 iOS 上升",
+            "在北京 上海上升",
+        ]
+        assert str(messages.joined(" ", ["好。", "Next."])) == "好。Next."

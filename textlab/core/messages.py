@@ -33,6 +33,12 @@ PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]*)(?::(month|day|minute|[+]?,?(?:\.\
 
 _CONTEXT_END = "\x04"
 """gettext puts this between a context and its template."""
+_EDGE = "\ufdd0"
+"""Marks where a value starts and ends. Unicode keeps this code point out of all texts."""
+_SPARE_SPACE = re.compile(
+    rf"(?<=[一-鿿]) (?={_EDGE}[一-鿿])|(?<=[一-鿿]{_EDGE}) (?=[一-鿿])|(?<=[。，；：！？）]{_EDGE}) "
+)
+"""A Chinese template has spaces around a value that may be in Latin letters. They go if the value is Chinese too."""
 _ENGLISH_DATES = {"month": "MMM y", "day": "y-MM-dd", "minute": "y-MM-dd HH:mm"}
 """English is read in many countries, which disagree on whether the day or the month comes first."""
 
@@ -204,7 +210,10 @@ class _PseudoTranslations(gettext.NullTranslations):
 
 
 def _filled(template: str, values: dict[str, Any]) -> str:
-    return PLACEHOLDER.sub(lambda found: _written(values[found[1]], found[2] or ""), template)
+    if current_locale() != "zh":
+        return PLACEHOLDER.sub(lambda found: _written(values[found[1]], found[2] or ""), template)
+    marked = PLACEHOLDER.sub(lambda found: f"{_EDGE}{_written(values[found[1]], found[2] or '')}{_EDGE}", template)
+    return _SPARE_SPACE.sub("", marked).replace(_EDGE, "")
 
 
 def _written(value: Any, value_format: str) -> str:

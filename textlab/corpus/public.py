@@ -62,6 +62,11 @@ def shown_credit(credit: str) -> Message:
     return known.get(credit) or Message.verbatim(credit)
 
 
+def shown_name(name: str) -> Message:
+    """Returns the name of a corpus or a project as a message, which is translated if it is that of a sample."""
+    return {sample.name: sample.title for sample in ALL_SAMPLES}.get(name) or Message.verbatim(name)
+
+
 def newsgroups_folder() -> Path:
     return downloads_folder() / "20-newsgroups"
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from textlab.core.messages import tr
+from textlab.corpus.public import shown_name
 from textlab.export.findings.items import Item, Report
 from textlab.workspace.workspace import Workspace
 
@@ -112,4 +113,4 @@ class SavedReport:
 
 
 def default_title(corpus_name: str) -> str:
-    return tr("Findings from “{name}”", name=corpus_name)
+    return tr("Findings from “{name}”", name=shown_name(corpus_name))

@@ -7,7 +7,7 @@ import streamlit as st
 from textlab.core import Corpus
 from textlab.core.escaping import for_html
 from textlab.core.messages import tr
-from textlab.corpus.public import shown_credit
+from textlab.corpus.public import shown_credit, shown_name
 from textlab.ui.components import controls, messages, preload, project_switching, session
 from textlab.ui.components.changes import label_changes_view, ways_to_group
 from textlab.ui.components.ratings import rating_sources
@@ -38,14 +38,13 @@ def corpus_page() -> None:
     with about.container(border=True, key="corpus-card"):
         _headline(corpus)
         start.facts(corpus)
+        start.done_so_far(corpus)
         columns.column_choices(whole, source)
         columns.label_question(whole, source)
         batches.batch_list(loaded)
         passages.passages_line(corpus)
         messages.notices(corpus.notices)
         columns.skipped_files(source)
-    with about:
-        start.done_so_far(corpus)
 
     views = {"overview": tr("Overview"), "health": tr("Health"), "subset": tr("Subset")}
     views |= {"changes": tr("Changes")} if corpus.labels.labelled.any() and ways_to_group(corpus) else {}
@@ -71,5 +70,5 @@ def _headline(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         aside = f"<span class='tl-aside'>{for_html(corpus.summary)}</span>"
         credit = f"<p class='tl-caption'>{for_html(shown_credit(corpus.credit))}</p>" if corpus.credit else ""
-        st.html(f"<span class='tl-heading'>{for_html(corpus.name)}</span>{aside}{credit}")
+        st.html(f"<span class='tl-heading'>{for_html(shown_name(corpus.name))}</span>{aside}{credit}")
         add_rows.add_rows_button()

@@ -115,6 +115,7 @@ def _own_texts() -> None:
         tr("Source"),
         list(ways),
         default="files",
+        key=f"source-{_round()}",
         format_func=ways.__getitem__,
         required=True,
         label_visibility="collapsed",

@@ -70,11 +70,12 @@ def done_so_far(corpus: Corpus) -> None:
         "report": [Message.plural("{count:,} item in the report", "{count:,} items in the report", items)],
     }
     done = {page: some for page, counts in work.items() if (some := [each for each in counts if each.values["count"]])}
-    if done:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="done-so-far"):
+    # Always there, so that the controls below keep their place when the first work is done.
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="done-so-far"):
+        if done:
             st.markdown(f"**{tr('Done so far')}**", width="content")
-            for page, counts in done.items():
-                navigation.link(page, str(joined(" · ", counts)))
+        for page, counts in done.items():
+            navigation.link(page, str(joined(" · ", counts)))
 
 
 def _period(corpus: Corpus) -> Message | str:

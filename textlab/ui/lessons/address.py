@@ -19,6 +19,7 @@ from textlab.ui.components import messages, session
 
 IDEA, QUESTION, TALLY, EXPERIMENT = "idea", "question", "tally", "experiment"
 OWN = "own"
+_OWN_SAMPLES = {"ko": "korean", "zh": "chinese"}
 _DATA_KEY = "lessons.data"
 _sample = cache(load_sample)
 
@@ -98,7 +99,9 @@ def data_titles() -> dict[str, str]:
 
 def data_id() -> str:
     wanted = st.query_params.get("data", st.session_state.get(_DATA_KEY))
-    st.session_state[_DATA_KEY] = chosen = wanted if wanted in data_titles() else SAMPLES[0].id
+    st.session_state[_DATA_KEY] = chosen = (
+        wanted if wanted in data_titles() else _OWN_SAMPLES.get(session.locale(), SAMPLES[0].id)
+    )
     return str(chosen)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -64,7 +65,9 @@ def _browse() -> None:
     views = {view: str(STAGE_TITLES[stage]) for view, stage in _STAGE_VIEWS.items()} | {"glossary": tr("Glossary")}
     layouts = {"compare": tr("Compare"), "in-full": tr("In full")}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        stage = _STAGE_VIEWS.get(controls.view("methods.view", views))
+        # These are the chapters of one list, so all of them stay in view.
+        look: dict[str, Any] = {"widget": st.pills, "label_visibility": "collapsed", "wrap": True}
+        stage = _STAGE_VIEWS.get(controls.choice(tr("View"), "methods.view", views, **look))
         methods = methods_of(stage) if stage else []
         if studies := studies_of(*methods):
             layouts["published"] = tr("Published results")

@@ -12,6 +12,7 @@ from textlab.core.digest import digest
 from textlab.core.messages import tr, tr_plural
 from textlab.corpus.imports import ImportAttempt, Upload
 from textlab.corpus.passages import USUAL_WORDS, has_long_documents
+from textlab.corpus.public import shown_name
 from textlab.corpus.table import InputFile, ReadOptions
 from textlab.evaluate.metrics import format_probability
 from textlab.figures.classes import display_order, shown_names
@@ -82,7 +83,7 @@ def _about_model(saved: SavedModel) -> None:
             "{method}, trained on {count:,} rows of {corpus}, with {classes:,} classes. {test}",
             saved.training_rows,
             method=method.title,
-            corpus=saved.corpus_name,
+            corpus=shown_name(saved.corpus_name),
             classes=len(saved.model.classes),
             test="" if saved.held_out is None else saved.test_in_words(),  # The threshold's notice says so.
         )

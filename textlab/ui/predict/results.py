@@ -13,6 +13,7 @@ from textlab.core.cache import memo
 from textlab.core.digest import digest
 from textlab.core.escaping import display_width
 from textlab.core.messages import tr, tr_plural
+from textlab.corpus.public import shown_name
 from textlab.figures.classes import NONE_APPLIES
 from textlab.jobs.batches import WaitingFile
 from textlab.jobs.runs import answers_task
@@ -64,7 +65,7 @@ def labelled_rows(
                 "{name}: {labelled:,} of {count:,} row labelled",
                 "{name}: {labelled:,} of {count:,} rows labelled",
                 len(corpus),
-                name=corpus.name,
+                name=shown_name(corpus.name),
                 labelled=done,
             )
         )

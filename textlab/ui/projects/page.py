@@ -11,6 +11,7 @@ from textlab.core import Message
 from textlab.core.digest import digest
 from textlab.core.escaping import for_html
 from textlab.core.messages import joined, tr
+from textlab.corpus.public import shown_name
 from textlab.jobs.runner import State
 from textlab.jobs.task import Task
 from textlab.storage.files import bytes_in
@@ -55,7 +56,7 @@ def _row(project: Project, is_current: bool) -> None:
     lines = "".join(
         f"<p class='tl-caption'>{for_html(line)}</p>" for line in (_contents(project), _use(project, saved))
     )
-    about.html(f"<p class='tl-heading'>{for_html(project.name)}</p>{lines}")
+    about.html(f"<p class='tl-heading'>{for_html(shown_name(project.name))}</p>{lines}")
     with actions.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"):
         if is_current:
             st.badge(tr("Current"), color="blue")

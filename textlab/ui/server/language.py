@@ -1,9 +1,11 @@
 """The menu of languages, and translations for the words that Streamlit and Plotly draw by themselves."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from babel import Locale
+from streamlit.elements.lib import utils as element_ids
 
 from textlab.core import Message
 from textlab.core.messages import SOURCE_LOCALE, available_locales, language_tag, tr, translated
@@ -11,6 +13,8 @@ from textlab.ui.components import messages, session
 
 _MENU = f"{session.OF_TAB}language"
 _SCRIPT = (Path(__file__).parent / "assets" / "language.js").read_text("utf-8")
+_CHOICES = ("selectbox", "multiselect", "radio", "pills", "segmented_control", "select_slider")
+_element_id = element_ids._compute_element_id
 
 BUILT_IN_WORDS = (
     Message("Upload"),
@@ -76,6 +80,7 @@ BUILT_IN_WORDS = (
 
 
 def language_menu() -> None:
+    vars(element_ids)[_element_id.__name__] = _id_in_this_language
     names = {locale: str(Locale.parse(locale).display_name) for locale in available_locales()}
     with st.container(key="language", width="content"):
         st.menu_button(
@@ -93,6 +98,20 @@ def language_menu() -> None:
         words = {message.template: translated(message.template) for message in BUILT_IN_WORDS}
         script = st.components.v2.component("textlab_language", js=_SCRIPT)
         script(key="script-language", data={"tag": language_tag(), "words": words})
+
+
+def _id_in_this_language(element_type: str, user_key: str | None = None, **identity: Any) -> str:
+    """Makes each choice a new element in each language, with the value that it had.
+
+    A browser knows a choice by its label. After a change of language it would send back a label that no longer
+    exists, and that would be taken for the user's new choice. Streamlit has only this private place to prevent it.
+    """
+    if element_type in _CHOICES:
+        locale, drawn_in = session.locale(), st.session_state.setdefault(f"{_MENU}-of-choices", {})
+        if user_key and drawn_in.get(user_key, locale) != locale and user_key in st.session_state:
+            st.session_state[user_key] = st.session_state[user_key]
+        drawn_in[user_key] = identity["locale"] = locale
+    return _element_id(element_type, user_key, **identity)
 
 
 def translation_credit() -> None:

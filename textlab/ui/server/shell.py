@@ -9,6 +9,7 @@ from textlab.classroom import participants
 from textlab.core import InputError, Message
 from textlab.core.escaping import for_html
 from textlab.core.messages import joined, tr
+from textlab.corpus.public import shown_name
 from textlab.storage.settings import StoredSettings
 from textlab.ui.components import guide, jobs, messages, session
 from textlab.ui.components.navigation import HOST_MENU, MENU, former_pages, page
@@ -143,5 +144,6 @@ def _badge(project: Project) -> None:
             facts = [tr("No corpus"), *saved_work(project)]
             st.html(f'<div class="tl-badge"><b>{for_html(project.name)}</b>{for_html(joined(" · ", facts))}</div>')
         return
-    source = "" if project.name.startswith(corpus.name) else f"{for_html(corpus.name)}<br>"
-    st.html(f'<div class="tl-badge"><b>{for_html(project.name)}</b>{source}{for_html(corpus.summary)}</div>')
+    source = "" if project.name.startswith(corpus.name) else f"{for_html(shown_name(corpus.name))}<br>"
+    name = for_html(shown_name(project.name))
+    st.html(f'<div class="tl-badge"><b>{name}</b>{source}{for_html(corpus.summary)}</div>')
