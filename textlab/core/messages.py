@@ -151,6 +151,11 @@ def joined(separator: str, items: Iterable[object]) -> Message:
     return Message(separator.join(f"{{{name}}}" for name in values), **values)
 
 
+def closed_up(sentences: object) -> str:
+    """Returns sentences that were joined by spaces, with none after a Chinese full stop, which has its own room."""
+    return str(sentences).replace("。 ", "。")
+
+
 def current_locale() -> str:
     """Returns the locale of the browser session that the work is for, or else the one in TEXTLAB_LOCALE."""
     return scope.current().locale or configured_locale() or SOURCE_LOCALE

@@ -13,7 +13,7 @@ from textlab.cluster.topics.analysis import TopicAnalysis, analyse_topics
 from textlab.core import Corpus, Ints, Labels, Message, Procedure, Recipe, Stage, Steps, Tokens
 from textlab.core.escaping import shortened
 from textlab.core.folds import near_copies_in
-from textlab.core.messages import quoted, tr
+from textlab.core.messages import closed_up, quoted, tr
 from textlab.corpus.dates import parse_dates
 from textlab.corpus.groups import Groups, by_class, by_column, by_date, suitable_periods
 from textlab.export.findings.items import Item, figure_json
@@ -186,8 +186,9 @@ class Section:
 
     def item(self, title: str = "", caption: object = "", figure: go.Figure | None = None, **parts: Any) -> Item:
         parts |= {"procedures": self.procedures, "versions": versions_for(self.procedures), "is_default": True}
+        parts["finding"] = closed_up(parts.get("finding", ""))
         drawing = "" if figure is None else figure_json(figure)
-        return Item(str(PARTS[self.part]), title, str(caption), drawing, part=self.part, **parts)
+        return Item(str(PARTS[self.part]), title, closed_up(caption), drawing, part=self.part, **parts)
 
 
 def in_quotes(names: Iterable[object]) -> list[Message]:

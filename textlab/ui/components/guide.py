@@ -161,11 +161,11 @@ _NEXT_WITHOUT_TASK = {
     "map": GuideStep(Message("Find themes"), "clusters"),
     "clusters": GuideStep(Message("Sort into my categories"), "label"),
     "label": GuideStep(_REPORT.title, "report", applies=lambda corpus: corpus.labels.labelled[corpus.has_text].all()),
-    "train": GuideStep(Message("Study the results"), "evaluate", applies=_has_runs),
     "evaluate": GuideStep(Message("Use the best model"), "predict", applies=_has_runs),
     "predict": GuideStep(_REPORT.title, "report", applies=_has_runs),
     "report": GuideStep(Message("Choose what to do with your texts"), "corpus"),
 }
+"""By page. The pages that are not here end with buttons of their own."""
 
 
 def begin(task: UserTask, corpus: Corpus) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from textlab.core.escaping import for_html
+from textlab.core.messages import closed_up
 
 _WARNING_KEY = "page-warning"
 
@@ -31,7 +32,7 @@ def notices(lines: Iterable[object]) -> None:
 
 
 def caption(text: object) -> None:
-    st.html(f'<p class="tl-caption">{for_html(text)}</p>')
+    st.html(f'<p class="tl-caption">{for_html(closed_up(text))}</p>')
 
 
 def heading(text: object) -> None:

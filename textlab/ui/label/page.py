@@ -63,7 +63,9 @@ def label_page() -> None:
     if view == _MORE:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             titles = {view: title for view, (title, _) in TOOLS.items()}
-            view = controls.choice(tr("Tool"), tool_key, titles, widget=st.pills, label_visibility="collapsed")
+            view = controls.choice(
+                tr("Tool"), tool_key, titles, widget=st.pills, label_visibility="collapsed", wrap=True
+            )
             labelled_file_download(loaded)
     with st.container(key="label-refusal"):
         label_these.refusal("page")

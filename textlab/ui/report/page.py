@@ -162,7 +162,7 @@ def _report(saved: SavedReport, keys: list[str], report: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _text(saved, st.text_input, tr("Title"), "title", placeholder=report.title, max_chars=300)
         controls.remembered(st.toggle, tr("Greyscale"), "report.greyscale", False)
-        _download(saved, report, ".docx", tr("Word"), tr("Write as Word"))
+        _download(saved, report, ".docx", str(Message.in_context("the program", "Word")), tr("Write as Word"))
         _download(saved, report, ".html", tr("HTML"), tr("Write as HTML"))
     messages.heading(tr("Summary"))
     if report.summary:

@@ -4,6 +4,7 @@
 const PLACES = `
   [data-testid="stFileUploaderDropzone"] button, [data-testid="stFileUploaderDropzoneInstructions"],
   [data-testid="InputInstructions"], [data-testid="stMainMenuPopover"], [data-testid="stStatusWidget"],
+  [data-testid="stSkipToContent"],
   [data-testid="stDataFrameColumnMenu"] [role="menuitem"],
   body:has([data-testid="stElementToolbarButton"]:hover) [data-testid="stTooltipContent"],
   [role="listbox"][data-empty], [role="option"][data-key^="__"]`;
