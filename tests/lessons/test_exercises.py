@@ -434,7 +434,7 @@ LABEL = Message.verbatim("x")
 
 
 @pytest.mark.parametrize(
-    "typed", ["0.67", "0.66", ".6667", " 0,67 ", "2/3", "2 / 3", "67%", "66.7 %", "０．６７", "+0.67"]
+    "typed", ["0.67", "0.66", ".6667", " 0,67 ", "2/3", "2 / 3", "67%", "66.7 %", "０．６７", "0。67", "+0.67"]
 )
 def test_a_number_may_be_written_in_many_ways(typed):
     assert share(LABEL, 2 / 3, "").is_right(typed)

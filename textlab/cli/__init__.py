@@ -74,7 +74,8 @@ class _Parser(argparse.ArgumentParser):
 def make_parser() -> argparse.ArgumentParser:
     vars(argparse)["_"] = translated
     about = tr("Explore, classify and teach text. With no command, opens the app.")
-    parser = _Parser(prog="textlab", description=about, parents=[_locale_parser()])
+    parser = _Parser(prog="textlab", description=about)
+    _add_locale(parser)
     parser.add_argument(
         "--version",
         action="version",
@@ -84,11 +85,12 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title=tr("commands"), metavar="COMMAND", required=True)
     for group in _COMMAND_GROUPS:
         group.add_commands(commands)
+    for command in commands.choices.values():
+        _add_locale(command)
     return parser
 
 
-def _locale_parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="textlab", add_help=False, allow_abbrev=False)
+def _add_locale(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     about = tr("the language of the app and of any command's messages. By default, the app follows each browser")
     parser.add_argument("--locale", choices=available_locales(), help=about)
     return parser
@@ -96,7 +98,7 @@ def _locale_parser() -> argparse.ArgumentParser:
 
 def _parsed(argv: Sequence[str] | None) -> argparse.Namespace:
     """Reads the locale first, since the help and the errors of the other options depend on it."""
-    chosen, words = _locale_parser().parse_known_args(argv)
+    chosen, words = _add_locale(_Parser(prog="textlab", add_help=False, allow_abbrev=False)).parse_known_args(argv)
     if chosen.locale:
         os.environ[LOCALE_VARIABLE] = chosen.locale
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):

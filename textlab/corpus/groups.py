@@ -272,7 +272,9 @@ def _period_title(start: datetime, period: str, name: str) -> Message:
     match period:
         case "month":
             return Message.of_date(start, "month")
-        case "day" | "week":
+        case "week":
+            return Message("week of {day}", day=Message.of_date(start))
+        case "day":
             return Message.of_date(start)
         case "hour":
             return Message.of_date(start, "minute")

@@ -69,7 +69,7 @@ def label_the_rest(corpus: Corpus, labels: Labels, recipe: Recipe) -> tuple[Edit
         corpus.rows[answered],
         answers.prediction.take(answered),
         Origin.PREDICTED,
-        source=Message("The predictions of {method}", method=recipe.method.title),
+        source=Message("The model “{method}”", method=recipe.method.title),
         confidence=answers.confidence[answered],
         unread=corpus.rows[is_open & ~answers.answered],
         made_from=predictions_digest(labels, recipe),

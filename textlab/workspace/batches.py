@@ -49,7 +49,7 @@ class Predicted:
         automatic, review = (np.isin(rows, labelling.rows_that_are(each)) for each in (Status.AUTOMATIC, Status.REVIEW))
         # A text with no word that the model knows needs a person most of all.
         review |= np.isin(rows, labelling.rows_that_are(Status.NO_TEXT)) & (answers.lengths > 0)
-        source = Message("The predictions of {method}", method=method)
+        source = Message("The model “{method}”", method=method)
         return cls(answers.prediction.only(automatic), answers.confidence, review, source)
 
     def of_table(self, rows: NewRows, places: Ints) -> "Predicted":

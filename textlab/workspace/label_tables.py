@@ -175,5 +175,5 @@ def _labelling_described(log: LabelLog, edit: Edit, before: Message | str | None
         "Labelled {count:,} row with {classes:,} classes.",
         "Labelled {count:,} rows with {classes:,} classes.",
         len(edit.rows),
-        classes=len(edit.names),
+        classes=len(set(edit.names) - {NONE_OF_THESE}),
     )

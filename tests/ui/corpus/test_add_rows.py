@@ -52,6 +52,6 @@ def test_the_label_page_leads_to_the_random_rows_that_added_rows_need(app):
     answer_random_rows(project, 10)
     add(project, table([f"new text number {number}" for number in range(100)]))
     app.open("label", settings={view_key(project.loaded): BLIND_VIEW})
-    assert app.said("must be fair", total=10)
+    assert app.said("must also come from", total=10)
     waiting = app.click("Label them now").workspace.loaded.now()[1].awaiting_blind_label()
     assert len(waiting) in (9, 10) and (waiting >= 100).all()

@@ -42,7 +42,7 @@ def test_a_task_is_offered_only_if_the_corpus_allows_it(app):
     assert open_tasks(app.open("corpus", Corpus.from_texts(["good", "bad"]))) == ["themes", "sort", "learn"]
     assert app.said("needs labels")
     app.open("corpus", Corpus.from_texts(["good", "bad", "odd"], ["up", "down", None]))
-    assert len(open_tasks(app)) == 5 and app.said("has a label", labelled=2, count=3)
+    assert len(open_tasks(app)) == 5 and app.said("is labelled", labelled=2, count=3)
     assert follow(app, "task-models").at.button_group(key="train.view").value == "compare-all"
 
 

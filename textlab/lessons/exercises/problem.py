@@ -45,6 +45,7 @@ class Step:
 
     def _number_in(self, typed: str) -> float:
         text = unicodedata.normalize("NFKC", typed).replace("−", "-").replace("–", "-").strip()
+        text = text.replace("。", ".")  # A Chinese keyboard types this for the point.
         text = re.sub(r"\s*([/%])\s*", r"\1", text)
         is_grouped = not self.decimals and _THOUSANDS.fullmatch(text)
         found = _ANSWER.fullmatch(text.replace(",", "" if is_grouped else "."))

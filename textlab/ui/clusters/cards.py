@@ -81,7 +81,10 @@ def _summary_html(shown: ShownClustering, cluster: int, size: int, terms: int, e
     clustering, corpus = shown.clustering, shown.corpus
     share = size / len(corpus)
     percentage = f"{share:.{int(share < 0.1)}%}"
-    facts = [tr_plural("{count:,} document ({share})", "{count:,} documents ({share})", size, share=percentage)]
+    if shown.corpus.owners is None:
+        facts = [tr_plural("{count:,} document ({share})", "{count:,} documents ({share})", size, share=percentage)]
+    else:
+        facts = [tr_plural("{count:,} passage ({share})", "{count:,} passages ({share})", size, share=percentage)]
     if parent and parent != clustering.names[cluster]:
         facts.append(tr("Part of “{name}”", name=shortened(parent, 40)))
     if not clustering.terms[cluster]:

@@ -174,12 +174,11 @@ def _clustering_for(corpus: Corpus, recipe: Recipe, task: Task) -> Clustering | 
 def _chosen_view(shown: ShownClustering) -> View:
     """Draws the tabs of the views that apply, and returns the open one."""
     clustering = shown.clustering
-    grouped = tr("Changes") if shown.corpus.owners is None else tr("By document")
     has_silhouettes = len(clustering.names) > 1 and np.isfinite(clustering.silhouette)
     main = (
         ("topics", tr("Topics"), topics.topics_view, clustering.topic_shares is not None),
         ("cards", tr("Themes") if clustering.topic_shares is None else tr("Cards"), cards_view, True),
-        ("by-group-or-date", grouped, shares_view, shown.corpus.metadata_columns),
+        ("by-group-or-date", tr("Changes"), shares_view, shown.corpus.metadata_columns),
         ("ratings", tr("Ratings"), quality.ratings_view, shown.ratings),
         (
             "against-labels",

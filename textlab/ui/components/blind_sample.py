@@ -106,10 +106,10 @@ def catching_up(loaded: LoadedCorpus, with_button: bool = True) -> None:
     blind = labels.came_from(Origin.BLIND) & ~loaded.now()[1].uploaded
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         sentence = tr_plural(
-            "The blind sample must be fair to the rows that you added, so only {fair:,} of its {total:,} labels count "
-            "for now. All of them count again after {count:,} more random row.",
-            "The blind sample must be fair to the rows that you added, so only {fair:,} of its {total:,} labels count "
-            "for now. All of them count again after {count:,} more random rows.",
+            "Random rows must also come from the rows that you added. Until you label {count:,} more, only {fair:,} of "
+            "your {total:,} random rows are used for scores and shares.",
+            "Random rows must also come from the rows that you added. Until you label {count:,} more, only {fair:,} of "
+            "your {total:,} random rows are used for scores and shares.",
             behind,
             fair=int((blind & labels.testable().labelled).sum()),
             total=int(blind.sum()),

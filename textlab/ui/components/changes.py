@@ -38,6 +38,8 @@ _DRAWN_AT_FIRST = 3
 _FEWEST_TERMS_LISTED, _MOST_LISTED, _ROWS_IN_VIEW = 20, 300, 7
 _ROW_HEIGHT = 32
 """A long table ends in the middle of a row, which shows that it scrolls."""
+_ROWS_FOR_A_SHARE = 100
+"""With fewer random rows for each period or group, a share can be off by ten points."""
 _CHARACTERS_A_SECOND = 3_000_000
 """How fast near copies are found."""
 _MARKS = {
@@ -178,9 +180,15 @@ def label_changes_view(loaded: LoadedCorpus, page: str) -> None:
         return
     if changes is None:
         return
+    few = Message.plural(
+        "These shares rest on {count:,} random row, so they are rough, and only a large change could show.",
+        "These shares rest on {count:,} random rows, so they are rough, and only a large change could show.",
+        checked,
+    )
+    is_rough = bool(checked) and checked < _ROWS_FOR_A_SHARE * len(changes.groups.names)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        messages.notices(changes.notices)
-        if changes.needs_random_rows:
+        messages.notices([*[few] * is_rough, *changes.notices])
+        if is_rough or changes.needs_random_rows:
             blind_sample.more_rows_button(loaded, sample, elsewhere)
     picked = changes_view(changes, partial(label_colour, corpus.labels), toolbar)
     messages.heading(picked.title)

@@ -122,6 +122,8 @@ def _draw(
     in_browser = f"{key}.in-browser"
 
     def store() -> None:
+        if key not in st.session_state:  # The tab has moved to another project since the widget was drawn.
+            return
         with (settings := session.workspace().settings).lock:
             settings.set(key, to_store(*change_of(key)))
         if not st.session_state.get(in_browser):

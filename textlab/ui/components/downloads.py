@@ -10,7 +10,7 @@ import streamlit as st
 from textlab.core import Corpus
 from textlab.core.cache import memo
 from textlab.core.digest import digest
-from textlab.core.escaping import for_markdown, shortened
+from textlab.core.escaping import for_markdown, for_spreadsheet, shortened
 from textlab.core.messages import tr
 from textlab.storage.originals import Original, with_columns_added
 from textlab.storage.tables import excel_problem
@@ -46,8 +46,20 @@ def rows_download(
         elif corpus.batch_starts:
             messages.caption(tr("One table with the rows of all batches:"))
         layout.format_buttons(table, name, problem, metadata, without=own.suffix if own else "")
+        if memo(digest("apostrophes", corpus.text_digest), lambda: _gets_apostrophes(corpus.texts)):
+            messages.caption(
+                tr(
+                    "In CSV, a text that starts with =, +, - or @ gets an apostrophe, so that no spreadsheet runs it "
+                    "as a formula. Excel and Parquet keep every text exactly."
+                )
+            )
         if corpus.batch_starts and not own:
             _files_of_batches(table, corpus, name, metadata)
+
+
+def _gets_apostrophes(texts: pl.Series) -> bool:
+    starts = texts.str.head(40)
+    return not for_spreadsheet(starts).equals(starts)
 
 
 def _files_of_batches(table: Callable[[], pl.DataFrame], corpus: Corpus, name: str, metadata: Sequence[str]) -> None:

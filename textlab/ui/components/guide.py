@@ -99,7 +99,7 @@ TASKS = (
             GuideStep(
                 Message("Compare the labels"),
                 "label",
-                Message("Under “Compare by”, choose dates or groups. The table says which labels differ."),
+                Message("See which of your categories are rising or falling, or differ between groups."),
                 _label_changes,
                 lambda corpus: corpus.labels.labelled.any() and _has_groups(corpus, classes=False),
             ),

@@ -98,7 +98,8 @@ def refusal(place: str) -> None:
 
 def undo_line(loaded: LoadedCorpus, edit: Edit, place: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        messages.caption(described(loaded.log, edit))
+        with st.container(width="content"):  # Or Undo would lie where Finish was, under a double click.
+            messages.caption(described(loaded.log, edit))
         arguments = (loaded, place, loaded.log.undo, edit.id)
         st.button(tr("Undo"), f"undo-{place}-{edit.id}", icon=":material/undo:", on_click=attempt, args=arguments)
 

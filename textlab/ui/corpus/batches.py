@@ -21,6 +21,8 @@ def just_added(loaded: LoadedCorpus) -> None:
             messages.notices([joined(" ", said)])
             if waiting := int(loaded.now()[1].open[loaded.to_review].sum()):
                 navigation.link("label", tr_plural("Review {count:,} row", "Review {count:,} rows", waiting))
+            elif (labelled := loaded.now()[0].labels.labelled).any() and not labelled[-1]:
+                navigation.link("label", tr("Label the new rows"))
 
 
 def batch_list(loaded: LoadedCorpus) -> None:

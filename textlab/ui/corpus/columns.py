@@ -16,7 +16,7 @@ from textlab.corpus.languages import LANGUAGES
 from textlab.corpus.table import ReadOptions
 from textlab.ui.components import messages, session
 from textlab.ui.components.file_format import NO_LABEL
-from textlab.ui.corpus import actions, label_kind, preview
+from textlab.ui.corpus import actions, label_kind
 from textlab.workspace import imports
 
 _OFFERED_COLUMNS = 7
@@ -64,7 +64,6 @@ def column_choices(whole: Corpus, source: ImportSource) -> None:
     language.selectbox(
         tr("Language of the texts"), codes, codes.index(whole.language), titles.__getitem__, **wiring("language")
     )
-    preview.first_rows(whole, source)
 
 
 def label_question(whole: Corpus, source: ImportSource) -> None:

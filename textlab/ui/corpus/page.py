@@ -11,7 +11,7 @@ from textlab.corpus.public import shown_credit, shown_name
 from textlab.ui.components import controls, messages, preload, project_switching, session
 from textlab.ui.components.changes import label_changes_view, ways_to_group
 from textlab.ui.components.ratings import rating_sources
-from textlab.ui.corpus import add_rows, batches, columns, overview, passages, sources, start, subset
+from textlab.ui.corpus import add_rows, batches, columns, overview, passages, preview, sources, start, subset
 from textlab.ui.corpus.ratings import ratings_view
 from textlab.workspace import imports
 
@@ -40,9 +40,11 @@ def corpus_page() -> None:
         start.facts(corpus)
         start.done_so_far(corpus)
         columns.column_choices(whole, source)
-        columns.label_question(whole, source)
+        with st.container(key="corpus-questions"):
+            columns.label_question(whole, source)
+            passages.passages_line(corpus)
+        preview.first_rows(whole, source)
         batches.batch_list(loaded)
-        passages.passages_line(corpus)
         messages.notices(corpus.notices)
         columns.skipped_files(source)
 

@@ -199,7 +199,7 @@ def _samples(first_is_primary: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{sample.title}**  \n:small[{sample.description}]", width="stretch")
             st.button(tr("Open"), key=f"sample-{sample.id}", on_click=_load_sample, args=(sample,))
-    messages.caption(tr("A language model wrote and labelled the samples."))
+    messages.caption(tr("A language model wrote the samples and their labels."))
 
 
 def _load_sample(sample: Sample) -> None:

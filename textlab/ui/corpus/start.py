@@ -32,8 +32,8 @@ def facts(corpus: Corpus) -> None:
     labelled = int(corpus.labels.labelled.sum())
     rows = {
         tr("Labels"): tr_plural(
-            "{labelled:,} of {count:,} row has a label",
-            "{labelled:,} of {count:,} rows have a label",
+            "{labelled:,} of {count:,} row is labelled",
+            "{labelled:,} of {count:,} rows are labelled",
             len(corpus),
             labelled=labelled,
         )

@@ -32,7 +32,7 @@ VIEWS = {
     "roc-curves": (Message("ROC curves"), curves_view),
     "threshold": (Message("Threshold"), threshold_view),
     "calibration": (Message("Calibration"), calibration_view),
-    "more-labels": (Message("More labels?"), learning_view),
+    "more-labels": (Message("Learning curve"), learning_view),
 }
 
 

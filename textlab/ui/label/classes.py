@@ -106,7 +106,7 @@ def _counts(corpus: Corpus, complete: bool) -> None:
             messages.heading(
                 tr_plural("Class shares of the {count:,} row", "Class shares of the {count:,} rows", rows)
                 if complete
-                else tr_plural("The {count:,} label so far", "The {count:,} labels so far", rows)
+                else tr_plural("{count:,} row labelled so far", "{count:,} rows labelled so far", rows)
             )
             layout.table_download(lambda: _table(labels, complete), "class-shares" if complete else "class-counts")
         figure = counts_by_origin(labels, sizes_by_origin(labels), with_shares=complete)
@@ -115,6 +115,14 @@ def _counts(corpus: Corpus, complete: bool) -> None:
             points = layout.chart(figure, key, tr("Labels by class and origin"), ["points"], displayModeBar=False)[
                 "points"
             ]
+        if without := int(labels.none_applies.sum()):
+            messages.caption(
+                tr_plural(
+                    "No label applies to {count:,} of these rows, so its label is empty in the file.",
+                    "No label applies to {count:,} of these rows, so their labels are empty in the file.",
+                    without,
+                )
+            )
         messages.caption(tr("Click a bar to list its rows below. Tick a row there to change its label."))
     if clicked := [point["customdata"] for point in points if "customdata" in point]:
         code, origin = clicked[0][0], Origin(clicked[0][1])

@@ -139,8 +139,8 @@ def _accuracy(corpus: Corpus, saved: SavedModel, run: Evaluation | None) -> None
         missing = FEWEST_TEST_ROWS - int(random_rows(corpus.labels).sum())
         messages.caption(
             tr_plural(
-                "To learn how often it is right, label {count:,} more random row.",
-                "To learn how often it is right, label {count:,} more random rows.",
+                "For an accuracy that you can report, label {count:,} more random row.",
+                "For an accuracy that you can report, label {count:,} more random rows.",
                 missing,
             )
             if missing > 0
@@ -173,7 +173,10 @@ def _model_buttons(saved: SavedModel) -> None:
 
 
 def _outcome(loaded: LoadedCorpus, corpus: Corpus, made: Edit, current: bool) -> None:
-    if not current:
+    unasked = ~corpus.labels.labelled & corpus.has_text & ~np.isin(corpus.rows, made.unread)
+    if not current and corpus.batch_starts and unasked.any():
+        messages.warning(tr("The rows that you added have no labels yet. Click “Label them again” to label them too."))
+    elif not current:
         messages.warning(
             tr(
                 "These predictions were made with other labels, categories or settings. Click “Label them again” to "

@@ -17,6 +17,7 @@ from textlab.ui.components.blind_sample import (
     FINISH_VIEW,
     QUEUE_VIEW,
     catching_up,
+    random_sample,
     too_few_testable_labels,
     view_key,
 )
@@ -69,7 +70,9 @@ def label_page() -> None:
             labelled_file_download(loaded)
     with st.container(key="label-refusal"):
         label_these.refusal("page")
-        if view in (QUEUE_VIEW, FINISH_VIEW, BLIND_VIEW, "classes"):
+        # Until there is an estimate, the shares ask for random rows themselves.
+        shows_shares = view in (FINISH_VIEW, "classes") and random_sample(loaded).gives_estimate
+        if shows_shares or view in (QUEUE_VIEW, BLIND_VIEW):
             undrawn = ~loaded.now()[1].in_sample[loaded.rows_to_catch_up()]
             catching_up(loaded, with_button=view != BLIND_VIEW or bool(undrawn.any()))
     # In a container of its own, so that nothing of one view is left in the place of another's.

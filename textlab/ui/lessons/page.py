@@ -12,7 +12,7 @@ from textlab.core.escaping import for_html
 from textlab.core.messages import joined, tr
 from textlab.lessons.course import lessons
 from textlab.lessons.live import lecture
-from textlab.ui.components import session
+from textlab.ui.components import navigation, session
 from textlab.ui.lessons import address, live, screens, sections
 from textlab.ui.lessons.address import EXPERIMENT, IDEA, QUESTION, TALLY, Screen, go_to
 from textlab.ui.lessons.contents import LAST_KEY, kicker
@@ -46,6 +46,15 @@ def lessons_page() -> None:
         # Its own key, so that nothing of the screen before lingers while this one is computed.
         with st.container(key=f"lesson-screen-{QUESTION if screen.view == TALLY else screen.view}", gap="small"):
             _VIEWS[screen.view][1](screen)
+        if not (live.is_following() or live.is_presenting()):
+            _homework_link(screen)
+
+
+def _homework_link(screen: Screen) -> None:
+    """Ends the last screen of a lesson."""
+    if (after := screen.moved(1)) is None or after.part.lesson_id != screen.part.lesson_id:
+        query, label = {"lesson": screen.part.lesson_id}, tr("Practise this lesson")
+        st.page_link(navigation.page("homework"), label=label, icon=":material/edit_note:", query_params=query)
 
 
 def _heading(screen: Screen) -> None:

@@ -22,6 +22,7 @@ from textlab.workspace.projects import Project
 
 _ASSETS = Path(__file__).parent / "assets"
 _REFUSALS = (_ASSETS / "refusals.js").read_text("utf-8")
+_KEYBOARD = f"<script>{{{(_ASSETS / 'keyboard.js').read_text('utf-8')}}}</script>"
 _TYPED_WORK = (NAMES, "preprocess.last.", "predict.files")
 """Settings that hold what the user named or typed, and that a reset therefore leaves."""
 
@@ -31,6 +32,7 @@ def shell(problem: Message | None = None) -> None:
     # An emoji, set before the menu: a Material icon as favicon would be fetched from Google.
     st.set_page_config(page_icon="🔬", layout="wide", initial_sidebar_state=220)
     st.html(_ASSETS / "style.css")
+    st.container(key="script-keyboard").html(_KEYBOARD, unsafe_allow_javascript=True)
     if participants.in_session():
         st.components.v2.component("textlab_refusals", js=_REFUSALS)(key="script-refusals")
     st.logo(str(_ASSETS / "logo.svg"), size="large")

@@ -200,9 +200,9 @@ def _result(shown: ShownTagger) -> None:
         scores.headline(shown.tagger, shown.held_out)
         views["scores"] = tr("Scores"), scores.types_view
         views["mistakes"] = tr("Mistakes"), scores.mistakes_view
+    views["tag-the-corpus"] = tr("Tag the corpus"), model.corpus_view
     views["transitions"] = tr("Transitions"), model.transitions_view
     views["features"] = tr("Features"), model.features_view
-    views["tag-the-corpus"] = tr("Tag the corpus"), model.corpus_view
     _, view = views[controls.view("tagging.view", {name: title for name, (title, _) in views.items()})]
     if shown.tagger.with_columns and view not in (model.typed_view, model.corpus_view):
         label = tr("Show the model that also reads the extra columns")
