@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 import docx
+import numpy as np
 import polars as pl
 import pytest
 from lxml import html
@@ -11,7 +12,7 @@ import textlab
 from tests.support.corpora import TOPIC_WORDS, tiny_corpus
 from tests.support.messages import recording, said
 from textlab.cli import main
-from textlab.core import Corpus, Message, Procedure
+from textlab.core import UNLABELLED, Corpus, Labels, Message, Origin, Procedure
 from textlab.export.findings.default import default_findings
 from textlab.export.findings.files import html_page, word_document
 from textlab.export.findings.items import Item, Report, figure_json, grid_of
@@ -19,6 +20,7 @@ from textlab.export.findings.methods import methods_of
 from textlab.export.findings.study import Plan
 from textlab.export.web_page import Grid
 from textlab.figures.terms import term_bars
+from textlab.predict.prediction_powered import RandomSample
 
 MARKUP = "<script>a</script> $x$ 배송 快递 & =1+1"
 
@@ -130,3 +132,16 @@ def test_mistakes_exit_2_and_write_nothing(file, options, cause, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     assert main(["findings", str(file), "-o", "report.html", *options]) == 2
     assert cause in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_the_report_estimates_the_shares_that_a_model_got_wrong():
+    """The model calls every text “billing”, but the random rows show that a third are."""
+    corpus, blind = tiny_corpus(300), np.arange(300) < 90
+    unaided = np.where(blind, corpus.labels.codes, UNLABELLED)
+    origins, billing = np.where(blind, Origin.BLIND, Origin.PREDICTED), corpus.labels.classes.index("billing")
+    corpus = corpus.with_labels(Labels(np.where(blind, unaided, billing), corpus.labels.classes, origins, unaided))
+    sample = RandomSample.of(corpus.labels, corpus.has_text, np.zeros(300, bool))
+    with recording() as shown:
+        report = Report("", default_findings(corpus, Plan(parts=("texts",), sample=sample)).items)
+    assert said(shown, name="billing", share=pytest.approx(1 / 3, abs=0.03))
+    assert "Angelopoulos" in methods_of(report).references[0].before

@@ -62,7 +62,7 @@ def test_from_typed_categories_to_a_labelled_file_and_a_model_for_predict(app):
     box(app, "Keywords", 2).set_value("app, crash, error, screen, login")
     assert app.run().html.count("30 texts") == 3
     view(app, "label-the-rest").click("Label the rest")
-    assert app.workspace.corpus.labels.names().equals(full.labels.names()) and app.said("how often", count=30)
+    assert app.workspace.corpus.labels.names().equals(full.labels.names()) and app.said("you can report", count=30)
     app.click("Label another file").open(
         "predict", settings={"predict.view": "type-a-text", "predict.text": "app crash"}
     )
@@ -162,7 +162,7 @@ def test_the_rest_is_labelled_by_the_model_of_predict_and_leads_to_its_shares(ap
     half_labelled = Corpus.from_texts(full.texts, [*full.labels.names()[:60], *[None] * 60])
     app.open("train", half_labelled, {"train.model": "classify/rocchio"}).click("Train")
     rocchio = catalog.find("classify/rocchio").title
-    assert view(app, "label-the-rest").click("Label the rest").said("The predictions of", method=rocchio)
+    assert view(app, "label-the-rest").click("Label the rest").said("The model", method=rocchio)
     assert app.said(split=Split("folds").describe())
     sizes = app.workspace.corpus.labels.sizes().tolist()
     shares = app.click("Corrected shares, with intervals").open("predict").at.dataframe[0].value

@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 _WORKS = {
+    "Angelopoulos et al. 2023": (
+        "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I., & Zrnic, T. (2023). Prediction-powered "
+        "inference. *Science, 382*(6671), 669–674."
+    ),
     "Armitage 1955": (
         "Armitage, P. (1955). Tests for linear trends in proportions and frequencies. *Biometrics, 11*(3), 375–386."
     ),

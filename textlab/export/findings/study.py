@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from textlab.cluster.describing import default_themes
 from textlab.cluster.result import Clustering
 from textlab.cluster.topics.analysis import TopicAnalysis, analyse_topics
-from textlab.core import Corpus, Ints, Labels, Message, Procedure, Recipe, Stage, Steps, Tokens
+from textlab.core import Corpus, Ints, Labels, Matrix, Message, Procedure, Recipe, Stage, Steps, Tokens
 from textlab.core.escaping import shortened
 from textlab.core.folds import near_copies_in
 from textlab.core.messages import closed_up, quoted, tr
@@ -20,6 +20,7 @@ from textlab.export.findings.items import Item, figure_json
 from textlab.export.findings.methods import corpus_procedure, preparation_procedure, versions_for
 from textlab.predict.changes.sources import countable_rows, theme_changes
 from textlab.predict.changes.verdicts import Changes
+from textlab.predict.cross_fitting import cross_fitted, feature_recipe
 from textlab.predict.prediction_powered import RandomSample
 from textlab.preprocess.language import in_language
 from textlab.preprocess.methods import DEFAULT_PREPARATION, GARBLED, HTML, for_exploring
@@ -125,6 +126,13 @@ class Study:
     @cached_property
     def sample(self) -> RandomSample:
         return self.plan.sample or RandomSample.of(self.corpus.labels, self.corpus.has_text)
+
+    @cached_property
+    def probabilities(self) -> Matrix | None:
+        """The cross-fitted probabilities behind an estimate of the labels' shares, if the sample gives one."""
+        if not self.sample.gives_estimate:
+            return None
+        return cross_fitted(self.corpus, self.corpus.labels, feature_recipe(self.corpus, self.plan.preparation))
 
     @cached_property
     def labels(self) -> Labels:

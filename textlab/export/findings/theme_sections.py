@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from textlab.core import InputError, Ints, Message, Procedure
+from textlab.core import InputError, Ints, Matrix, Message, Procedure
 from textlab.core.escaping import shortened
 from textlab.core.messages import joined, listed, quoted, tr, tr_plural
 from textlab.corpus.groups import Groups
@@ -15,14 +15,16 @@ from textlab.corpus.subset import subset_notices
 from textlab.export.findings.items import Item, grid_of
 from textlab.export.findings.study import Section, Study, in_quotes
 from textlab.export.web_page import Grid
+from textlab.figures import predictions
 from textlab.figures.changes import shares_figure
-from textlab.figures.classes import display_order, label_colour
+from textlab.figures.classes import display_order, label_colour, label_colours
 from textlab.figures.clusters import chart_label
 from textlab.figures.terms import term_bars
 from textlab.figures.theme import class_colour
 from textlab.predict.changes import wording
 from textlab.predict.changes.sources import label_changes, term_changes, theme_changes
 from textlab.predict.changes.verdicts import Changes, Finding, Measure, Verdict
+from textlab.predict.prevalence import sampled_shares
 from textlab.review.edits import class_title
 
 _NAMED, _QUOTES, _DRAWN, _LISTED = 3, 3, 4, 12
@@ -55,6 +57,42 @@ def texts(study: Study) -> Iterator[Item]:
     )
     caption = " ".join([*size, *map(str, subset_notices(corpus)), counted])
     yield section.item(caption=caption, finding=" ".join(size))
+    yield from _counted_shares(study) if study.probabilities is None else _estimated_shares(study, study.probabilities)
+
+
+def _estimated_shares(study: Study, probabilities: Matrix) -> Iterator[Item]:
+    """Gives the shares in the whole corpus, where people have labelled only some of it."""
+    labels = study.corpus.labels
+    shares = sampled_shares(labels, study.sample, probabilities)
+    share, low, high = (values[0] for values in vars(shares.corrected).values())
+    codes = display_order(share, labels.ordered)
+    codes = codes[labels.sizes()[codes] > 0][:_MOST_BARS]
+    largest = [
+        Message(
+            "“{name}” ({share:.0%}; {low:.0%} to {high:.0%})",
+            name=shortened(class_title(labels.classes[code]), 60),
+            share=share[code],
+            low=low[code],
+            high=high[code],
+        )
+        for code in sorted(codes, key=lambda code: -share[code])[:_NAMED]
+    ]
+    finding = tr("The commonest labels, with their estimated shares and 95% intervals, are {labels}.", labels=largest)
+    method = Message.plural(
+        "The shares of the labels were estimated by prediction-powered inference (Angelopoulos et al. 2023). A model's "
+        "predictions for all texts were corrected by {count:,} random text, which was labelled without a suggestion.",
+        "The shares of the labels were estimated by prediction-powered inference (Angelopoulos et al. 2023). A model's "
+        "predictions for all texts were corrected by {count:,} random texts, which were labelled without a suggestion.",
+        shares.random_rows,
+    )
+    figure = predictions.shares_figure(shares, codes, label_colours(labels), with_count=False)
+    section = study.section("texts", Procedure(method, ("Angelopoulos et al. 2023",)))
+    title = tr("Each class's share, with its 95% interval")
+    yield section.item(title, joined(" ", shares.notices), figure, finding=finding)
+
+
+def _counted_shares(study: Study) -> Iterator[Item]:
+    corpus = study.corpus
     labels, column = study.labels, corpus.label_column or tr("Label")
     sizes, rows = labels.sizes(), int(labels.labelled.sum())
     if np.count_nonzero(sizes) < 2:
@@ -205,7 +243,7 @@ def _labels_across(study: Study, groups: Groups) -> _Compared | None:
     if not study.corpus.labels.classes:
         return None
     with suppress(InputError):  # The labels are too few, or do not speak for the corpus.
-        found = label_changes(study.corpus, groups, study.units, study.sample)
+        found = label_changes(study.corpus, groups, study.units, study.sample, study.probabilities)
         return _Compared(tr("Labels"), found, lambda code: label_colour(study.corpus.labels, code), ())
     return None
 

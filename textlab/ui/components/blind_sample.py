@@ -93,10 +93,10 @@ def more_rows_button(loaded: LoadedCorpus, sample: RandomSample, from_another_pa
         st.switch_page(navigation.page("label"))
 
 
-def catching_up(loaded: LoadedCorpus, with_button: bool = True) -> None:
-    """Says so if some blind labels do not count, because the rows that were added since have too few of their own."""
+def catching_up(loaded: LoadedCorpus, with_button: bool = True) -> bool:
+    """Says so if some blind labels do not count, as added rows have too few of them. Returns whether it did."""
     if not (behind := len(loaded.rows_to_catch_up())):
-        return
+        return False
 
     def go_on() -> None:
         label_edits.draw_rows_to_catch_up(loaded)
@@ -118,6 +118,7 @@ def catching_up(loaded: LoadedCorpus, with_button: bool = True) -> None:
         if with_button:
             arguments = (loaded, "page", go_on)
             st.button(tr("Label them now"), "label-catch-up", on_click=label_these.attempt, args=arguments)
+    return True
 
 
 def random_sample(loaded: LoadedCorpus) -> RandomSample:

@@ -160,6 +160,8 @@ def label_changes_view(loaded: LoadedCorpus, page: str) -> None:
     corpus, sample = loaded.now()[0], blind_sample.random_sample(loaded)
     elsewhere = page != "label"
     if not (sample.gives_estimate or countable_rows(sample).any()):
+        if not elsewhere and blind_sample.catching_up(loaded):
+            return
         reason = tr("These labels were not checked on random rows, so a change in them could be a mistake.")
         messages.warning(joined(" ", [reason, rows_needed_in_words(sample)]))
         blind_sample.more_rows_button(loaded, sample, elsewhere)

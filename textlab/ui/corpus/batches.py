@@ -16,7 +16,9 @@ _OPEN = "batches-open"
 
 
 def just_added(loaded: LoadedCorpus) -> None:
-    if said := st.session_state.pop(ADDED, None):
+    if said := st.session_state.get(ADDED):
+        if not any(job.active for job in session.board().jobs_of(session.workspace())):
+            del st.session_state[ADDED]  # Only then, since the end of a job draws the page again.
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             messages.notices([joined(" ", said)])
             if waiting := int(loaded.now()[1].open[loaded.to_review].sum()):

@@ -88,7 +88,7 @@ def _ways_to_an_estimate(loaded: LoadedCorpus, corpus: Corpus, sample: RandomSam
                 tr("Corrected shares, with intervals"), icon=":material/arrow_forward:", icon_position="right"
             ):
                 go_to_corpus_shares(run_key)
-    else:
+    elif not blind_sample.catching_up(loaded):
         with st.container(horizontal=True, vertical_alignment="center"):
             messages.caption(tr("There is no estimate yet. {next_step}", next_step=rows_needed_in_words(sample)))
             blind_sample.more_rows_button(loaded, sample)

@@ -19,10 +19,12 @@ from textlab.export.findings.saved import SavedReport
 from textlab.export.findings.study import PARTS, USUAL_TOP, Plan
 from textlab.jobs.explore import latest_clustering, placing_task
 from textlab.jobs.task import Task
+from textlab.predict.changes.sources import countable_rows
 from textlab.preprocess.noise import needed_cleaners
 from textlab.preprocess.preparation import NOUN_LANGUAGES, steps_of
 from textlab.ui.components import controls, encoders, jobs, layout, messages, navigation, session
 from textlab.ui.components.blind_sample import random_sample
+from textlab.ui.components.changes import ways_to_group
 from textlab.ui.components.take_away import file_stem, for_this_reader
 from textlab.ui.report import outline
 from textlab.workspace.workspace import Workspace
@@ -63,7 +65,13 @@ def _form(corpus: Corpus, is_first: bool, is_ready: bool) -> Task:
         order = controls.date_order(corpus, date) if date else ""
     label = (corpus.label_column or "label") if corpus.labels.classes else ""
     columns = [*filter(None, [label]), *(name for name in corpus.metadata_columns if name not in dates)]
-    by = controls.choice(tr("Compare the groups in"), "report.by", none | {name: name for name in columns}, label)
+    assert workspace.loaded is not None
+    sample = random_sample(workspace.loaded)
+    # A model's labels make no groups to compare, since only people's labels can be counted.
+    usual = (
+        label if countable_rows(sample).any() else next((way for way in ways_to_group(corpus) if way in columns), "")
+    )
+    by = controls.choice(tr("Compare the groups in"), "report.by", none | {name: name for name in columns}, usual)
     own = latest_clustering(workspace, corpus)
     own_topics, own_themes = bool(own and own.topics is not None), bool(own and own.topics is None)
     preparation = session.preparation()
@@ -88,7 +96,6 @@ def _form(corpus: Corpus, is_first: bool, is_ready: bool) -> Task:
         has_nouns = corpus.language in NOUN_LANGUAGES
         nouns = has_nouns and controls.remembered(st.toggle, tr("Nouns only"), "report.nouns", True)
         chosen = () if own_themes else tuple(encoders.switch(corpus.language, str(_BENEFIT)))
-    assert workspace.loaded is not None
     plan = Plan(
         preparation=preparation,
         parts=tuple(parts),
@@ -102,7 +109,7 @@ def _form(corpus: Corpus, is_first: bool, is_ready: bool) -> Task:
         encoders=chosen,
         seed=session.seed(),
         clustering=own,
-        sample=random_sample(workspace.loaded),
+        sample=sample,
     )
     task = Task(Message("Writing the report"), _SHELF, _KEY, default_findings, (corpus, plan), before_keeping=_keep)
     with top:
