@@ -52,7 +52,7 @@ def test_a_half_labelled_korean_workbook_is_finished_and_found_again(browser, tm
         page.keyboard.press("Enter")
         page.locator(".tl-annotator-status", has_text="Row 1 labelled “긍정”. Saved.").wait_for()
         tab.click("4 Finish", "radio").click("Label the rest")
-        page.get_by_text("The predictions of Linear SVM").wait_for()
+        page.get_by_text("The model “Linear SVM”").wait_for()
         header, *rows = before = labelled_cells(tab, tmp_path / "before.xlsx")
         tab.click("Corrected shares").page.get_by_text("Known labels count as they are").wait_for()
         tally, scores = figures(tab.settle()), figures(tab.go("Train"))
