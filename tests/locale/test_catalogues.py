@@ -88,4 +88,6 @@ def test_a_faulty_translation_is_found(english, translation):
 def test_printed_figures_have_a_shape_for_every_translated_letter(locale):
     letters = {letter for entry in entries(f"{locale}.po").values() for letter in last_form(entry.string)}
     with TTFont(fonts.FILE, lazy=True) as font:
-        assert {letter for letter in letters if ord(letter) >= 0x3000 and unicodedata.category(letter)[0] in 'LP'} <= set(map(chr, font.getBestCmap()))
+        assert {
+            letter for letter in letters if ord(letter) >= 0x3000 and unicodedata.category(letter)[0] in "LP"
+        } <= set(map(chr, font.getBestCmap()))

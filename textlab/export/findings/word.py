@@ -103,6 +103,9 @@ def _blank(report: Report) -> Document:
         style.font.color.rgb = RGBColor(*[70 if name in (_NOTE, "Subtitle", "Quote") else 0] * 3)
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
         style.paragraph_format.line_spacing = 1 if name in (_NOTE, "Caption") else 1.15
+    if asian_language == "ko-KR":  # Word would put a gap between a number and its counter, as in "400 개".
+        for name in ("w:autoSpaceDE", "w:autoSpaceDN"):
+            document.styles["Normal"].element.pPr.spacing.addprevious(OxmlElement(name, {qn("w:val"): "0"}))
     document.styles[_CELL].paragraph_format.line_spacing = Pt(11)  # Or rows in Korean and Chinese would be taller.
     document.styles["Quote"].paragraph_format.left_indent = Cm(0.8)
     document.styles[_NOTE].paragraph_format.keep_together = True

@@ -115,7 +115,7 @@ def _boxes(source: ImportSource) -> dict[str, _Box]:
         boxes["quotes"] = _Box(tr("Quotation marks"), meanings, source.overrides.get("quotes"), 135)
     if found.encoding or found.layout:
         boxes["layout"] = _Box(
-            Message.in_context("of a file", "Layout"),
+            str(Message.in_context("of a file", "Layout")),
             LAYOUTS,
             in_use.get("layout"),
             135 if source.found and found.layout == "table" else 220,

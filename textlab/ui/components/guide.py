@@ -12,7 +12,7 @@ from textlab.core import Corpus, Message
 from textlab.core.messages import tr
 from textlab.jobs.offered_models import can_train
 from textlab.jobs.runs import RUNS_SHELF
-from textlab.ui.components import navigation, session
+from textlab.ui.components import messages, navigation, session
 from textlab.ui.components.blind_sample import FINISH_VIEW, view_key
 
 _TASK_KEY = "guide.task"
@@ -23,7 +23,7 @@ class GuideStep:
     title: Message
     page: str
     hint: Message | None = None
-    """What to do there. It replaces the page's own line of purpose."""
+    """What to do there."""
     settings: Callable[[], dict[str, str]] = dict
     """Gives the settings that open the right view."""
     applies: Callable[[Corpus], object] = lambda corpus: True
@@ -174,10 +174,10 @@ def begin(task: UserTask, corpus: Corpus) -> None:
     _go_to(task.steps_for(corpus)[0])
 
 
-def steps_bar() -> Message | None:
-    """Draws the steps of the chosen task, if this page is one of them. Returns what to do on it."""
+def steps_bar() -> None:
+    """Draws the steps of the chosen task and what to do now, if this page is one of them."""
     if (found := _place()) is None:
-        return None
+        return
     task, steps, place = found
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="guide"):
         st.markdown(f":material/{task.icon}: **{task.title}**", width="content")
@@ -187,7 +187,8 @@ def steps_bar() -> Message | None:
                 _go_to(step)
         forget = session.workspace().settings.forget
         st.button(tr("Hide"), "guide-end", icon=":material/close:", type="tertiary", on_click=forget, args=(_TASK_KEY,))
-    return steps[place].hint
+    if hint := steps[place].hint:
+        messages.caption(hint)
 
 
 def next_step() -> None:

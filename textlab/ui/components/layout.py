@@ -27,10 +27,10 @@ _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
 
 def header(purpose: str) -> None:
     forget_recipes()
-    with st.container(key="guide-place"):  # Always there, so that the page keeps its place when the steps go.
-        hint = guide.steps_bar()
+    with st.container(key="guide-place", gap="xxsmall"):  # Always there, so that the rest of the page keeps its place.
+        guide.steps_bar()
     st.title(str(navigation.TITLES[session.page_name()]), anchor=False)
-    st.caption(str(hint or purpose))
+    st.caption(purpose)
 
 
 def require_corpus() -> Corpus:
