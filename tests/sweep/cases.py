@@ -7,6 +7,7 @@ from tests.sweep import corpora
 from textlab.classify.methods import NEURAL
 from textlab.classify.networks.settings import SPARE_WORDS, VARIANT
 from textlab.core import Method, Stage
+from textlab.preprocess.methods import NOUNS
 
 TINY_VECTORS = "tiny"
 
@@ -33,6 +34,8 @@ def cases_of(methods, thorough=False):
     """Every default comes first, and the networks' ranges last, as they are slow."""
     cases = {}
     for method, corpus in product(methods, corpora.NAMES):
+        if method == NOUNS and corpus != corpora.KOREAN:  # The page offers it only for Korean and Chinese.
+            continue
         refused = method.uses_labels and corpus == corpora.UNLABELLED
         singly = _one_at_a_time(method) if corpus == corpora.TWELVE or (thorough and not refused) else ()
         for settings in ({}, *singly, *_together(method)):

@@ -13,11 +13,12 @@ from textlab.core import Kind, Stage
 from textlab.embeddings.methods import PRETRAINED_VECTORS
 from textlab.embeddings.static.library import Loaded
 from textlab.jobs import pretrained
-from textlab.preprocess.methods import STOP_WORDS, TOKENISE
+from textlab.preprocess.methods import PHRASES, STOP_WORDS, TOKENISE, VOCABULARY
 from textlab.terms.methods import BM25, CHAR_NGRAMS, CHAR_TFIDF, DELTA_TFIDF, NGRAMS, TFIDF
 from textlab.ui.clusters.state import k_key
 
 _KMEANS = catalog.find("cluster/kmeans")
+_LISTS = {PHRASES: {"phrases": "credit card"}, VOCABULARY: {"hidden": "order"}}
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,10 @@ def _preprocess(visit, case):
 
     switch, settings = f"step-{case.method.id}", dict(case.settings)
     _open(visit, "preprocess", case)
-    if case.method != TOKENISE:
+    if case.method in _LISTS:  # Such a step has no switch: it is on once its list has an entry.
+        fill("preprocess.view", "vocabulary")
+        settings |= _LISTS[case.method]
+    elif case.method != TOKENISE:
         fill(switch, not settings.pop("exploring_only", False))  # That setting is the stop words' switch, turned off.
     if case.method == STOP_WORDS:
         fill("preprocess.view", "stop-words")

@@ -12,7 +12,7 @@ _OF_THE_METHOD = {
     "raises": "unexpected error",
     "quotes a library": "not a sentence for users",
     "collapses": "one spot",
-    "dies": "worker running this stopped",
+    "dies": "worker stopped",
     "hangs": "It hung",
 }
 
@@ -21,6 +21,7 @@ _OF_THE_METHOD = {
 class Faulty:
     dimensions: int
     fault: str
+    seed: int
 
     def fit_transform(self, matrix, labels=None):
         if self.fault == "quotes a library":
@@ -32,6 +33,9 @@ class Faulty:
         while self.fault == "hangs":
             pass
         raise ValueError("planted")
+
+    def diagnose(self, *_):
+        return None
 
 
 def missed_faults():

@@ -12,8 +12,10 @@ from tests.sweep.visit import Fault
 from textlab.jobs.workers import WORKER_DIED
 
 _NOT_A_NUMBER = re.compile(r".{0,60}(?<![A-Za-z])(nan|NaN|inf)(?![A-Za-z]).{0,60}")
-_GENERIC = re.compile(rf"unexpected error|went wrong|the terminal|{re.escape(WORKER_DIED)}")
-_OF_A_LIBRARY = re.compile(r"[a-z]_[a-z]|\w(Error|Exception)\b|\w=\w|\b(None|array|tensor|dtype|shape|index)\b")
+_GENERIC = re.compile(rf"unexpected error|went wrong|the terminal|{re.escape(str(WORKER_DIED))}")
+_OF_A_LIBRARY = re.compile(
+    r"[a-z]_[a-z]|\w(Error|Exception)\b|\w=\w|\b(None(?! of these)|array|tensor|dtype|shape|index)\b"
+)
 
 
 def boxes(page, style):

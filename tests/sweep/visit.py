@@ -16,7 +16,7 @@ STALLED_SECONDS = 600
 """The same by the clock, for a job that uses no processor."""
 _MOST_A_REPORT = 1.5
 """A longer wait counts only this much against the patience, as it may be a library loading."""
-_INPUTS = ("selectbox", "number_input", "toggle", "checkbox", "multiselect", "button_group", "slider")
+_INPUTS = ("selectbox", "number_input", "toggle", "checkbox", "multiselect", "button_group", "slider", "text_area")
 
 
 class Fault(Exception):
