@@ -7,6 +7,7 @@ from unittest.mock import patch
 import numpy as np
 
 from textlab.core import InputError
+from textlab.reduce.diagnostics import Diagnostic
 
 _OF_THE_METHOD = {
     "raises": "unexpected error",
@@ -35,7 +36,7 @@ class Faulty:
         raise ValueError("planted")
 
     def diagnose(self, *_):
-        return None
+        return Diagnostic()
 
 
 def missed_faults():
