@@ -8,7 +8,7 @@ TEMPLATE := textlab/locale/textlab.pot
 EXTRACT := $(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --omit-header --add-location file --sort-by-file \
 	textlab pages
 
-.PHONY: run test lint messages bench sweep fuzz accessibility
+.PHONY: run test journeys lint messages bench sweep fuzz accessibility
 
 run: $(INSTALLED)
 	$(BIN)/textlab
@@ -16,6 +16,10 @@ run: $(INSTALLED)
 # Two processes with a thread each: spinning thread pools would fight over the cores.
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+
+# The longest walks in the browser, for which CI has no time.
+journeys: $(INSTALLED)
+	$(BIN)/pytest -m journey tests/browser
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,6 +2,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.browser import Server, Tab
 
 OFFERED = Path(__file__).parent.parent / "corpus" / "imports" / "korean-excel-cp949.csv"
@@ -13,6 +15,7 @@ OPENS_SOCKET = """() => new Promise(answer => {
 })"""
 
 
+@pytest.mark.journey
 def test_a_participant_joins_by_the_passphrase_and_opens_the_hosts_corpus(browser, tmp_path):
     with Server(tmp_path, COMMAND) as server:
         passphrase = re.search(r"^  (\w{4}-\w{4}-\w{4})$", server.log, re.MULTILINE)[1]

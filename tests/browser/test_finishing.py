@@ -4,6 +4,7 @@ from collections import Counter
 
 import openpyxl
 import polars as pl
+import pytest
 
 from tests.support.browser import Server, Tab
 from textlab.corpus.samples import load_sample
@@ -38,6 +39,7 @@ def figures(tab):
     return tab.page.get_by_test_id("stMetricValue").all_inner_texts()
 
 
+@pytest.mark.journey
 def test_a_half_labelled_korean_workbook_is_finished_and_found_again(browser, tmp_path):
     table, truth = workbook(path := tmp_path / "리뷰.xlsx")
     with Server(tmp_path / "home") as server:

@@ -28,6 +28,7 @@ def labelled_file(tab, folder):
     return pl.read_csv(path)
 
 
+@pytest.mark.journey
 def test_banking77_from_upload_to_a_saved_model(tab, corpora, tmp_path):
     tab.load_corpus(corpora / "banking77.csv.gz")
     assert "13,083 documents · 77 classes" in tab.page.locator(".tl-badge").inner_text()

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.browser import Tab
 from tests.workspace.test_project_file import CORPUS, item, well_formed
 
 
+@pytest.mark.journey
 def test_a_project_goes_to_another_person_as_a_file_and_is_deleted(tab, browser, server, tmp_path):
     tab.open("train").click("Use the sample").select("Model", "Linear SVM").click("Train")
     accuracy = tab.page.get_by_test_id("stMetricValue").first.inner_text()

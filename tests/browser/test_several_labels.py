@@ -1,10 +1,12 @@
 """From a file with one 0/1 column for each label to a new file with its labels."""
 
 import polars as pl
+import pytest
 
 from tests.support.targets import TOPICS, topics
 
 
+@pytest.mark.journey
 def test_a_model_learns_from_0_1_columns_and_labels_a_new_file(tab, tmp_path):
     known, new = topics(), topics(60, seed=1)
     columns = dict(zip(TOPICS, known.labels.values.T, strict=True))
