@@ -1,12 +1,14 @@
 import ast
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.corpora import tiny_corpus
 from textlab.core import Corpus
 from textlab.core.environment import APP_FOLDER
-from textlab.ui.components import encoders
+from textlab.ui.components import controls, encoders
 from textlab.ui.components.navigation import MENU, TITLES
 
 PAGES = [page for pages in MENU.values() for page in pages]
@@ -51,3 +53,17 @@ def test_every_page_has_one_pattern_and_a_test_of_its_translation(script):
     ]
     assert calls[-1] == f"{script.stem}_page" and set(calls[:-1]) <= {"layout.header"}
     assert Path(__file__).with_name("translation").joinpath(f"test_{script.stem}.py").exists()
+
+
+def test_a_widget_from_the_project_before_changes_no_setting(monkeypatch):
+    """A move to another project empties the session's state, but the browser may still send the old widgets."""
+    stored, state = {}, {}
+    settings = SimpleNamespace(get=stored.get, set=stored.__setitem__, lock=nullcontext())
+    monkeypatch.setattr(controls.session, "workspace", lambda: SimpleNamespace(settings=settings))
+    monkeypatch.setattr(controls.st, "session_state", state)
+    on_change = controls.remembered(lambda label, key, on_change: on_change, "Unit", "corpus.unit", "words")
+    state["corpus.unit"] = "sentence"
+    on_change()
+    state.clear()
+    on_change()
+    assert stored == {"corpus.unit": "sentence"}
