@@ -82,7 +82,8 @@ class Message:
             return _filled(
                 translations.ngettext(self.template, self.plural_template, self.values["count"]), self.values
             )
-        return _filled(translated(self.template).rpartition(_CONTEXT_END)[2], self.values)
+        template = translations.gettext(self.template) if self.template else ""
+        return _filled(template.rpartition(_CONTEXT_END)[2], self.values)
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

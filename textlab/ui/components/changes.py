@@ -183,8 +183,8 @@ def label_changes_view(loaded: LoadedCorpus, page: str) -> None:
     if changes is None:
         return
     few = Message.plural(
-        "These shares rest on {count:,} random row, so they are rough, and only a large change could show.",
-        "These shares rest on {count:,} random rows, so they are rough, and only a large change could show.",
+        "These shares come from only {count:,} random row. They are rough, and can show only a large change.",
+        "These shares come from only {count:,} random rows. They are rough, and can show only a large change.",
         checked,
     )
     is_rough = bool(checked) and checked < _ROWS_FOR_A_SHARE * len(changes.groups.names)

@@ -1,6 +1,6 @@
 """The tasks that people come with, and the few steps that lead through each.
 
-The Corpus page offers the tasks. Each page of the chosen one shows the steps, and every page ends with a next step.
+The Corpus page offers the tasks. Each page of the chosen one shows the steps, and ends with the next one.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from textlab.jobs.offered_models import can_train
 from textlab.jobs.runs import RUNS_SHELF
 from textlab.ui.components import messages, navigation, session
 from textlab.ui.components.blind_sample import FINISH_VIEW, view_key
+from textlab.ui.components.changes import ways_to_group
 
 _TASK_KEY = "guide.task"
 
@@ -42,12 +43,6 @@ class UserTask:
     def steps_for(self, corpus: Corpus) -> list[GuideStep]:
         steps = [step for step in self.steps if step.applies(corpus)]
         return [] if self.needs and len(steps) < 2 else steps
-
-
-def _has_groups(corpus: Corpus, classes: bool = True) -> bool:
-    from textlab.ui.components.changes import ways_to_group  # It imports this module, through layout.
-
-    return bool(ways_to_group(corpus, classes))
 
 
 def _label_changes() -> dict[str, str]:
@@ -101,21 +96,21 @@ TASKS = (
                 "label",
                 Message("See which of your categories are rising or falling, or differ between groups."),
                 _label_changes,
-                lambda corpus: corpus.labels.labelled.any() and _has_groups(corpus, classes=False),
+                lambda corpus: corpus.labels.labelled.any() and ways_to_group(corpus),
             ),
             GuideStep(
                 Message("Compare the themes"),
                 "clusters",
                 Message("Under “Compare by”, choose dates or groups. The table says which themes differ."),
                 lambda: {"clusters.view": "by-group-or-date", "clusters.shape": "by-column"},
-                lambda corpus: corpus.metadata_columns and _has_groups(corpus),
+                lambda corpus: corpus.metadata_columns and ways_to_group(corpus, classes=True),
             ),
             GuideStep(
                 Message("Compare the words"),
                 "terms",
                 Message("Under “Compare by”, choose dates or groups. You can also type words of your own."),
                 lambda: {"terms.view": "trends"},
-                _has_groups,
+                lambda corpus: ways_to_group(corpus, classes=True),
             ),
             _REPORT,
         ),
@@ -165,7 +160,7 @@ _NEXT_WITHOUT_TASK = {
     "predict": GuideStep(_REPORT.title, "report", applies=_has_runs),
     "report": GuideStep(Message("Choose what to do with your texts"), "corpus"),
 }
-"""By page. The pages that are not here end with buttons of their own."""
+"""By page. The other pages have links of their own, or are places to look something up."""
 
 
 def begin(task: UserTask, corpus: Corpus) -> None:

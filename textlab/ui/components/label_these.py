@@ -148,11 +148,10 @@ def _confirm(loaded: LoadedCorpus, wanted: Callable[[], tuple[Ints, Labels]], so
 def _count_to_label(loaded: LoadedCorpus, places: Ints, given: Labels, key: str) -> int:
     """Returns how many labels the button would change, and asks about the documents that have another one."""
     try:
-        unlabelled, in_all = (
-            int(label_edits.changes_by(loaded, places, given, over)[1].sum()) for over in (False, True)
-        )
+        changed = places[label_edits.changes_by(loaded, places, given, overwrite=True)[1]]
     except InputError:  # There is no usable name yet.
-        unlabelled, in_all = int(loaded.now()[1].open[places].sum()), len(places)
+        changed = places
+    unlabelled, in_all = int(loaded.now()[1].open[changed].sum()), len(changed)
     if loaded.now()[0].labels.several:
         messages.caption(tr("The documents keep the labels that they have, and get this one too."))
         return in_all

@@ -14,7 +14,7 @@ from textlab.core.escaping import for_html
 from textlab.core.messages import tr, tr_plural, translated_formula
 from textlab.evaluate.splits import usable_rows
 from textlab.storage.tables import TOO_MUCH_FOR_EXCEL, to_csv, to_parquet, to_xlsx
-from textlab.ui.components import controls, guide, messages, navigation, session
+from textlab.ui.components import controls, messages, navigation, session
 from textlab.ui.components.imports import open_sample
 from textlab.ui.components.take_away import Methods, figure_menu, forget_recipes, note_recipe, table_menu
 
@@ -27,8 +27,6 @@ _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
 
 def header(purpose: str) -> None:
     forget_recipes()
-    with st.container(key="guide-place", gap="xxsmall"):  # Always there, so that the rest of the page keeps its place.
-        guide.steps_bar()
     st.title(str(navigation.TITLES[session.page_name()]), anchor=False)
     st.caption(purpose)
 

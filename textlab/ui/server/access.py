@@ -81,12 +81,11 @@ class AccessMiddleware:
             await self._app(scope, receive, send)
             return
         with within(WorkScope(locale=locale_of(Projects.of(secret), request.headers.get("accept-language", "")))):
-            refusal = self._refusal(request)
-            answer, cookies = (None, {}) if refusal else await self._answer(Request(scope, receive), secret)
-        if answer is None:
-            await PlainTextResponse(refusal, 403)(scope, receive, send)
-        else:
-            await answer(scope, receive, self._with_headers(request, secret, cookies, send))
+            if refusal := self._refusal(request):
+                await PlainTextResponse(refusal, 403)(scope, receive, send)
+                return
+            answer, cookies = await self._answer(Request(scope, receive), secret)
+        await answer(scope, receive, self._with_headers(request, secret, cookies, send))
 
     def _refusal(self, request: HTTPConnection) -> str:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")

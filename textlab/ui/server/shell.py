@@ -57,6 +57,8 @@ def shell(problem: Message | None = None) -> None:
     _damaged_settings(project)
     _unreadable_files("before")  # After st.stop, as on Corpus when the corpus cannot be opened, nothing is drawn.
     try:
+        with st.container(key="guide-place", gap="xxsmall"):  # Always there, so that the page keeps its place.
+            guide.steps_bar()
         current.run()
         guide.next_step()
     except InputError as error:
